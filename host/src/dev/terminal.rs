@@ -1,5 +1,5 @@
-//! Printing that never waits for the terminal, which may have stopped reading. A Windows console
-//! stops while text is selected, and other terminals stop after Ctrl-S.
+//! Prints from a thread of its own, so that the host is not held up when the terminal stops reading.
+//! A Windows console stops while text is selected, and other terminals stop after Ctrl-S.
 
 use std::io::{self, Write};
 use std::sync::LazyLock;
@@ -42,7 +42,7 @@ enum PrintJob {
     Flush(Sender<()>),
 }
 
-/// Prints a message of the host's own, and keeps it for the overlay.
+/// Prints a message of the host's own, and adds it to the overlay's log. The `say!` macro ends up here.
 pub fn say(line: &str) {
     print(Stream::Error, line.as_bytes());
     log::lock().write(line);

@@ -11,7 +11,7 @@ pub enum Filter {
     Nearest,
     /// Each pixel fades into the next.
     Smooth,
-    /// Each pixel is a square with blended edges, so all look alike at any scale or angle.
+    /// Each pixel is a square with blended edges, so the squares look even at any scale or angle.
     Sharp,
 }
 

@@ -1,4 +1,5 @@
-//! A picture. An animated one has all its frames side by side, so that it is one texture.
+//! A *sheet* is a decoded picture. An animated picture has all its frames side by side in the sheet, so
+//! that they fit in one texture. Its *tags* are named animations, each of which plays some of the frames.
 
 use std::collections::BTreeMap;
 
@@ -9,7 +10,7 @@ use kit::{Rect, UVec2, uvec2};
 
 use super::limits::MAX_SIDE;
 
-/// A message lists at most this many tags.
+/// The error for an unknown tag lists at most this many of the sheet's tags.
 const MAX_LISTED_TAGS: usize = 50;
 
 /// A decoded picture.
@@ -25,8 +26,8 @@ pub struct Sheet {
 
 /// A named animation.
 pub(super) struct Tag {
-    /// Lists the frames' indices, in the order in which they play. This is a function because the list
-    /// can be long, and should be made only for a tag that is used.
+    /// A function that returns the frames' indices, in the order in which they play. The list can be
+    /// long, so it is made only for a tag that is used.
     pub frames: Box<dyn Fn() -> Vec<usize> + Send + Sync>,
     /// Whether the animation starts again at its end. If not, it stays on its last frame.
     pub loops: bool,
@@ -45,7 +46,7 @@ impl From<RgbaImage> for Sheet {
 }
 
 impl Sheet {
-    /// Makes a clear sheet that has one frame for each duration.
+    /// Makes a transparent sheet that has one frame for each duration.
     pub(super) fn blank(frame_size: UVec2, durations: Vec<f32>) -> Result<Self> {
         let size = Self::size_for(frame_size, durations.len() as u32)?;
         Ok(Self {
@@ -57,16 +58,16 @@ impl Sheet {
     }
 
     /// The size of a sheet with `count` frames. Fails if they do not fit in one picture.
-    pub(super) fn size_for(frame: UVec2, count: u32) -> Result<UVec2> {
-        let (width, height) = frame.into();
-        ensure!(frame.min_element() > 0 && count > 0, "it is empty");
+    pub(super) fn size_for(frame_size: UVec2, count: u32) -> Result<UVec2> {
+        let (width, height) = frame_size.into();
+        ensure!(frame_size.min_element() > 0 && count > 0, "it is empty");
         ensure!(
-            frame.max_element() <= MAX_SIDE,
+            frame_size.max_element() <= MAX_SIDE,
             "it is {width} by {height}, and the limit is {MAX_SIDE} pixels a side"
         );
         let columns = count.min(MAX_SIDE / width);
         let rows = count.div_ceil(columns);
-        let size = uvec2(columns, rows) * frame;
+        let size = uvec2(columns, rows) * frame_size;
         ensure!(
             size.y <= MAX_SIDE,
             "its frames of {width} by {height} do not fit in the limit of {MAX_SIDE} by {MAX_SIDE} pixels"

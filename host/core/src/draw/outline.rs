@@ -12,8 +12,8 @@ use super::mesh::Mesh;
 use super::uv::{NO_CELL, uv_in};
 use crate::paint::spans;
 
-/// At a sharp corner, the line's outer borders meet in a long point, called a mitre. The mitre is cut
-/// off once its length is this many times the line's thickness.
+/// At a corner, the line's outer borders meet in a point, called a mitre. A sharp corner has a long
+/// mitre, which is cut off at this many times the line's thickness.
 const MITER_LIMIT: f32 = 2.0;
 
 /// The turns at a convex shape's corners add up to one full circle. The 0.01 allows for rounding.
@@ -39,7 +39,8 @@ struct Outline {
     thickness: f32,
     half_thickness: f32,
     color: Color,
-    /// The `uv` runs from 0 to 1 over this rectangle.
+    /// The rectangle round the shape and its line. The texture coordinates, or `uv`, run from 0 to 1
+    /// across it.
     bounds: Rect,
 }
 
@@ -85,7 +86,7 @@ impl Outline {
         total_turn < MAX_CONVEX_TURN && self.edges().all(has_room_for_miters)
     }
 
-    /// Each quad is mitred at both ends.
+    /// Each quad ends on a slant, where it meets the next one as in a picture frame.
     fn add_one_quad_per_edge(&self, mesh: &mut Mesh) {
         for (from, to) in self.edges() {
             let from_offset = from.miter_offset(self.half_thickness);
@@ -100,6 +101,7 @@ impl Outline {
         }
     }
 
+    /// Works for any shape, but covers some pixels twice. [`merge_overlaps`] then mends that.
     fn add_overlapping_pieces(&self, mesh: &mut Mesh) {
         for (from, to) in self.edges() {
             self.add_edge(mesh, from, to);
@@ -119,7 +121,8 @@ impl Outline {
 
     /// Fills the wedge that two edges leave open on the outside of a corner.
     fn add_joint(&self, mesh: &mut Mesh, joint: &Joint) {
-        // This is 1 if the line turns towards `perp`, and -1 if it turns the other way.
+        // `perp` turns a direction by a right angle. `turn_sign` is 1 if the line turns that same way,
+        // and -1 if it turns the other way.
         let turn_sign = joint.arrives.perp_dot(joint.leaves).signum();
         // The outside of a corner is on the side that the line turns away from.
         let outward = -self.half_thickness * turn_sign;
@@ -139,10 +142,12 @@ impl Outline {
     }
 }
 
-/// A corner, with the directions of the edges that arrive there and leave.
+/// A corner of the shape, where one edge ends and the next begins.
 struct Joint {
     at: Vec2,
+    /// The direction of the edge that ends here.
     arrives: Vec2,
+    /// The direction of the edge that begins here.
     leaves: Vec2,
     /// The mitre's length: how far each outer border goes on past the corner before the two meet.
     miter: f32,

@@ -8,7 +8,7 @@ pub trait SaveFiles {
     /// Returns a file's bytes, or `None` if there is no such file.
     fn read(&self, name: &str, label: Option<&str>) -> Result<Option<Vec<u8>>>;
 
-    /// Writes all of a file, or nothing.
+    /// Writes a whole file. A failure must not leave the file half written.
     fn write(&mut self, name: &str, label: Option<&str>, bytes: &[u8]) -> Result<()>;
 
     /// Removes a save if it is there. Its backup copies stay.

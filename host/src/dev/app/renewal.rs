@@ -38,18 +38,17 @@ pub struct Handover {
     pub settings: Settings,
     pub window: Option<WindowPlace>,
     pub is_overlay_open: bool,
-    /// The run uses temporary player saves throughout, even after a reset. For example, a run does so if
-    /// it began with a shipped game's recording, since a stranger's state must never reach the author's
-    /// saves.
+    /// Whether player saves are temporary for the whole run. One cause is a start from a shipped game's
+    /// recording, since a stranger's state must never reach the author's saves.
     pub has_temporary_saves: bool,
-    /// The state comes from a recording of any kind, so what the game saves is not stored. Unlike
-    /// `has_temporary_saves`, this ends at the next reset.
+    /// Whether the state comes from a recording of any kind. If so, what the game saves is not stored.
+    /// Unlike `has_temporary_saves`, this ends at the next reset.
     is_from_recording: bool,
-    /// What a script holds down, as the bytes of an `Input`.
+    /// The keys and buttons that a `--control` script holds down, as the bytes of an `Input`.
     pub input: ByteBuf,
     /// The lines of `--control` that have been read, but not yet carried out.
     pub commands: ByteBuf,
-    /// When the new host's build began.
+    /// When the new host's build began. If the host's source was saved after that, another build is due.
     #[serde(rename = "built_from")]
     pub build_began: Option<SystemTime>,
 }
@@ -109,9 +108,10 @@ impl App {
         // keys that the script holds down, and the stream for replies.
         if let Some(control) = self.frontend.control.take() {
             let (unread, output) = control.close();
-            let input = self.frontend.platform.input();
-            input.merge_waiting();
             handover.commands = unread.into();
+            let input = self.frontend.platform.input();
+            // Only the next update's `Input` is handed over, so put any queued events into it.
+            input.merge_waiting();
             let held_down = bytemuck::bytes_of(input.next_mut());
             handover.input = held_down.to_vec().into();
             host.stdout(output);
@@ -130,7 +130,8 @@ impl App {
     }
 }
 
-/// Starts the new host in place of this one. The window and the runners must be gone by now.
+/// Starts the new host in place of this one. `host` is what `App::hand_over` returned. The window and
+/// the runners must be gone by now.
 pub fn start_successor(host: Result<Command>) -> Result<ExitCode> {
     terminal::flush();
     let ended = host.and_then(|it| os::replace_process(it).map_err(anyhow::Error::from));

@@ -55,12 +55,12 @@ struct Writer {
     seed: u64,
     /// The tunables' values that are not in the source. See [`Tunables::unsaved`].
     unsaved_tunables: String,
-    /// Where the four fields above were last saved. `None` if there are changes that are not on disk.
+    /// Which run's files the four fields above were last saved to. `None` if they need saving again.
     written_to: Option<Run>,
-    /// An earlier run or another host has written the files of `Run::Latest`, so they must be moved
-    /// aside before the first save.
+    /// Whether the files of `Run::Latest` belong to an earlier run or to another host. If so, they must
+    /// be *shelved*, which is to keep them as an earlier run, before this host writes its own.
     must_shelve_latest: bool,
-    /// The last save failed, so a further failure is not reported.
+    /// Whether the last save failed. Only the first failure in a row is reported.
     has_failed: bool,
 }
 
@@ -119,7 +119,8 @@ impl Autosave {
         self.is_only_host
     }
 
-    /// Starts a save if one is due and the file is out of date.
+    /// Starts a save if one is due and the last one has ended. The save writes nothing if the file is
+    /// up to date.
     pub fn save_if_due(&mut self, progress: &Progress) {
         let is_idle = self.writing.as_ref().is_none_or(JoinHandle::is_finished);
         if is_idle && Instant::now() >= self.due {
@@ -215,7 +216,8 @@ impl Writer {
     /// has the lock, and `Second` if not.
     fn claim_run(&mut self) -> Run {
         let path = self.lock_path();
-        let identity = |file: io::Result<fs::Metadata>| file.ok().map(|it| os::file_identity(&it));
+        let identity =
+            |metadata: io::Result<fs::Metadata>| metadata.ok().map(|it| os::file_identity(&it));
         // The lock file may have been deleted, and then another host could lock a new one. So the lock
         // counts only while the file that this host has open is still the one at `path`.
         if let Some(lock) = &self.lock

@@ -39,7 +39,7 @@ pub enum Gesture {
     Event(InputEvent),
     Focus(bool),
     Fullscreen(bool),
-    /// Puts this letter on this key, as a player's keyboard layout would.
+    /// Tells the game which letter a key types, as a player's keyboard layout would.
     Layout(Key, char),
 }
 
@@ -56,7 +56,8 @@ impl Gesture {
     }
 }
 
-// Each public function below parses the arguments of the command that it is named after.
+// Each public function below parses the arguments of the command that has the same name. `type` is a
+// keyword in Rust, so that command's function is `type_text`.
 
 pub fn press(name: &str) -> Result<Gesture> {
     let button = parse_button(name)?;
@@ -176,8 +177,8 @@ fn find_pad_part<T: Copy + Debug>(name: &str, parts: &[T]) -> Result<(usize, T)>
     bail!("`{name:.40}` should begin with `Pad0`, `Pad1`, `Pad2` or `Pad3`");
 }
 
-/// Skips the `prefix` of `name`, and finds the one of `parts` that the rest spells. For example,
-/// `MouseLeft` gives `Left`. As with keys, case does not matter.
+/// Finds a device's button or axis among `parts`. `name` must begin with `prefix`, which names the
+/// device. For example, `MouseLeft` with the prefix `mouse` gives `Left`. Case does not matter.
 fn find_part<T: Copy + Debug>(name: &str, prefix: &str, parts: &[T]) -> Result<T> {
     let (device, part) = name.split_at(prefix.len());
     let names: Vec<_> = parts.iter().map(|it| format!("{it:?}")).collect();

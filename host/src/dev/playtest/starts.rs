@@ -19,17 +19,18 @@ use crate::files;
 use crate::save_folder::development;
 
 /// A recording is split into at most this many stretches, each of which is a [`Start`]. The last
-/// stretch takes all the remaining input, and ignores any further changes between updates.
+/// stretch takes all the remaining input, even where [`read_recording`] would otherwise split it.
 const MAX_STRETCHES: usize = 32;
 
-/// The most frames that one [`Step`] may last. Input that is held for longer is split into several
-/// steps, since a playtest can begin a new round only between steps.
+/// A [`Step`] is some input, held for at most this many frames. A longer hold is split into several
+/// steps, since a playtest can branch off from the recorded input only between steps.
 const MAX_STEP_FRAMES: u32 = 60;
 
 /// A state, and some input to play from it.
 pub struct Start {
-    /// `None` for a fresh state.
+    /// The state to begin with, or `None` for a fresh state.
     pub stored: Option<Snapshot>,
+    /// The player saves that the game will find.
     pub saves: SaveReads,
     pub seed: u64,
     pub steps: Vec<Step>,
@@ -77,6 +78,7 @@ fn read_recording(file: &Path) -> Result<Vec<Start>> {
     let recording = Recording::decode(&bytes, &input_layout())?;
     let mut state = recording.start;
     let mut stretch = Start::at(state.clone().into());
+    // A report holds extra facts, such as those that a shipped game records for a bug report.
     if let Some(report) = recording.report {
         stretch.saves = report.saves.saves();
         stretch.seed = report.seed;
@@ -97,6 +99,7 @@ fn read_recording(file: &Path) -> Result<Vec<Start>> {
             stretch = Start::at(state.clone().into());
         }
     }
+    // The recording may end with an update that did not return. Its input is played too.
     if let Some(given) = &recording.failed {
         stretch.add(given);
     }
@@ -122,12 +125,13 @@ impl Start {
             self.saves.entry(name.clone()).or_insert(save.clone());
         }
         // This frame can join the last step if both have the same input. But a step's later frames repeat
-        // only what is held down, so that input must have no press, turn of the wheel or typed letter.
+        // only what is held down. So the input must also have no events, such as a press or typed text.
         let is_same_held_input = |act: &Act| {
             let Act::Recorded(before) = act else {
                 return false;
             };
             let mut only_held = **before;
+            // This clears the input's events.
             only_held.end_step();
             **before == input && only_held == input
         };

@@ -1,4 +1,5 @@
-//! Values that the current layout has no place for, kept in case a later one does.
+//! Keeps the values that a migration could not carry over, in case a later edit makes room for them
+//! again. There are two kinds: removed fields, and *blobs*, which are serde values that did not decode.
 
 use std::collections::BTreeMap;
 use std::ops::Range;
@@ -19,7 +20,8 @@ pub struct Kept {
     /// The newest first.
     pub(super) fields: Vec<KeptField>,
     pub(super) blobs: Vec<KeptBlob>,
-    /// See `baseline.rs`. Only the live state has a baseline, and only until the next update.
+    /// The state from before the latest series of code edits; see `baseline.rs`. Only the live state
+    /// has a baseline, and only until the next update.
     pub(super) baseline: Option<Box<Baseline>>,
 }
 
@@ -46,8 +48,8 @@ pub(super) struct KeptBlob {
 }
 
 /// In a recursive type, such as a tree, a field occurs again at each level. This holds the field's
-/// values from all levels but the top one. Each value is an image, and its key is a hash of the path and
-/// indices that lead to it. These values always count as movable: see [`KeptField::is_movable`].
+/// values from below the top level, each as an image. The key is a hash of the path and indices that
+/// lead to the value. These values always count as movable: see [`KeptField::is_movable`].
 pub(super) type Nested = BTreeMap<u64, Vec<u8>>;
 
 /// All the values of one field, side by side, in the order that migration meets them.
@@ -120,6 +122,7 @@ impl Kept {
     /// Sets a serde value aside. If a value is already kept for this path, that earlier value stays,
     /// since it is the one that the author played with.
     pub fn keep_blob(&mut self, path: &Path, layout: &Layout, encoded: &[u8]) {
+        // Empty bytes only stand for the starting value, so there is nothing in them to keep.
         if !encoded.is_empty() && self.find_blob(path, layout).is_none() {
             self.blobs.push(KeptBlob {
                 path: path.clone(),
@@ -156,7 +159,8 @@ impl Kept {
     }
 
     fn forget_movable(&mut self) {
-        self.forget_movable_in(&Path::default());
+        let whole_state = Path::default();
+        self.forget_movable_in(&whole_state);
     }
 
     /// Forgets the movable values inside a part that was replaced, since its items may have moved.
@@ -197,8 +201,8 @@ impl KeptField {
         own_parent == parent && (own_name == name || had_name())
     }
 
-    /// A copy of this field, with only the values whose parents [`fixed_part`] still finds in `root`.
-    /// Returns `None` if no value is left.
+    /// A copy of this field, with only some of its values. A value stays if the struct or variant that
+    /// held it is still in `root`, as [`fixed_part`] judges. Returns `None` if no value stays.
     fn still_in(&self, root: Value) -> Option<Self> {
         let (_, parent) = self.path.0.split_last()?;
         let reader = ValueReader {
@@ -254,7 +258,8 @@ fn fixed_part<'a>(root: Value<'a>, path: &[Segment], indices: &[u32]) -> Option<
     Some(value)
 }
 
-/// Looks inside any `Option`s, and returns `None` if one is empty. Any other value is returned as it is.
+/// Unwraps an `Option`, and any `Option` directly inside it. Returns `None` if one of them is empty.
+/// Any other value is returned as it is.
 fn present(value: Value) -> Option<Value> {
     match value.described().kind {
         Kind::Maybe(_) => value.item(0).and_then(present),

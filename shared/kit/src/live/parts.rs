@@ -1,5 +1,5 @@
 //! Some types, such as `Option` and `Vec`, have a `build` function that puts a value together from its
-//! parts. The image's [`Reader`] hands those parts to the function.
+//! fields or items. The [`Reader`] of an image gives that function a [`Parts`] to take them from.
 
 use std::mem::MaybeUninit;
 
@@ -9,7 +9,7 @@ use super::read::Reader;
 /// The fields or items that a value is built from, in order. Their images lie side by side.
 pub struct Parts<'a, 'image> {
     pub(super) reader: &'a mut Reader<'image>,
-    /// The shape of each part that is left. A list has just one shape, for all its items.
+    /// The shapes of the parts that have not been read yet. A list gives one shape for all its items.
     pub(super) shapes: &'a mut dyn Iterator<Item = &'static Shape>,
     /// The offset of the next part in the reader's image.
     pub(super) at: usize,
@@ -44,11 +44,11 @@ impl Parts<'_, '_> {
         items
     }
 
-    /// Writes `count` values of the next shape to `out`, side by side.
+    /// Reads `count` parts, which all have the next shape, and puts them side by side at `out`.
     ///
     /// # Safety
     ///
-    /// There must be `count` such values left, and `out` must have room for them.
+    /// There must be `count` such parts left, and `out` must have room for them.
     unsafe fn read_into(&mut self, out: *mut u8, count: usize) {
         let shape = self.shapes.next().expect("there is another part");
         // SAFETY: the reader made these parts from a valid image. The caller promised that the values

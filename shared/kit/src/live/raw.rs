@@ -23,12 +23,13 @@ pub(crate) fn image_of<T: Live>(value: &T, name: &str) -> Result<Image, String> 
     image_of_any(Value::of(value), name)
 }
 
-/// The work of [`image_of`]. This function is not generic, so that it is compiled once rather than
-/// with every edit to the game.
+/// Does the work of [`image_of`]. This function is not generic, so it is compiled once with the kit,
+/// and not again after every edit to the game.
 fn image_of_any(value: Value, name: &str) -> Result<Image, String> {
     let mut writer = Writer::default();
     let root_size = value.shape().image_size;
-    let written = writer.write_afresh(root_size, &mut |writer| writer.write(value, 0));
+    let root_offset = 0;
+    let written = writer.write_afresh(root_size, &mut |writer| writer.write(value, root_offset));
     match written {
         Ok(()) => Ok(writer.image),
         Err(refusal) => Err(refusal.explain(name)),
@@ -50,9 +51,9 @@ pub unsafe fn read<T: Live>(image: &[u8]) -> Option<T> {
 /// A value that has been built from an image.
 pub(crate) struct Decoded<T> {
     pub value: T,
-    /// Whether the image had a serde value to decode.
+    /// Whether the image had any serde value, such as a field that is marked `#[live(serde)]`.
     pub has_serde: bool,
-    /// Each serde value that did not decode, and so was given its starting value.
+    /// The serde values that could not be decoded. Each was replaced by its starting value.
     pub refused: Vec<RefusedSerde>,
 }
 

@@ -13,7 +13,7 @@ pub fn aligned(size: Vec2, area: Rect, pivot: Vec2) -> Rect {
     Rect::at(area.top_left() + (area.size() - size) * pivot, size)
 }
 
-/// A picture at some scale, without whatever would stick out of the area.
+/// Scales a picture, places it by its pivot, and cuts off whatever sticks out of the area.
 pub fn cropped(picture: &Picture, scale: Vec2, area: Rect, pivot: Vec2) -> Piece {
     let size = (picture.region.size() * scale).min(area.size());
     let visible_region = aligned(size / scale, picture.region, pivot);
@@ -24,7 +24,8 @@ pub fn cropped(picture: &Picture, scale: Vec2, area: Rect, pivot: Vec2) -> Piece
 /// Copies of a picture that fill an area.
 pub fn repeated(picture: &Picture, area: Rect, pivot: Vec2) -> Vec<Piece> {
     let size = picture.region.size();
-    // The first whole copy starts this far into the area. The end of a partial copy fills the gap.
+    // The copies are lined up with one that is placed by its pivot. So the first whole copy starts
+    // `lead` into the area, and the gap before it shows the end of another copy.
     let lead = ((area.size() - size) * pivot).rem_euclid(size);
     // Axis 0 is x, and gives the columns. Axis 1 is y, and gives the rows.
     let spans = |axis: usize| {
@@ -59,9 +60,9 @@ pub fn nine_slice(picture: &Picture, area: Rect, near: Vec2, far: Vec2) -> Vec<P
 
 /// One column, or one row, of patches. A patch is a rectangle filled with copies of a part of a picture.
 struct Span {
-    /// Where it starts and ends in the picture.
+    /// Where the span starts and ends in the picture.
     source: [f32; 2],
-    /// Where it starts and ends in the area. The source is repeated to fill this.
+    /// Where the span starts and ends in the area. The source is repeated to fill this range.
     target: [f32; 2],
 }
 

@@ -35,7 +35,7 @@ use texture::Texture;
 pub struct GlPainter {
     gl: glow::Context,
     language: Language,
-    /// One for each of [`BuiltIn::ALL`].
+    /// The built-in shaders, in the order of [`BuiltIn::ALL`].
     built_in: Vec<Program>,
     authors_shaders: HashMap<ShaderId, AuthorsShader>,
     textures: HashMap<TextureId, Texture>,
@@ -140,8 +140,8 @@ impl GlPainter {
         }
     }
 
-    /// An author's shader needs a second program to read mipmaps. If the style has both a shader and
-    /// mipmaps, this makes sure that the second program has been compiled.
+    /// An author's shader has a second version that reads mipmaps. This compiles that version the first
+    /// time that a style needs it.
     fn prepare_shader(&mut self, style: &Style) {
         if style.reads_mipmaps
             && let Some(used) = &style.shader
@@ -174,7 +174,7 @@ impl GlPainter {
         }
     }
 
-    /// Stretches all of a texture over the scissor.
+    /// Stretches all of a texture over the area's scissor, which is the rectangle that the batch paints.
     fn copy(&mut self, source: TextureId, area: &Area) {
         let source_size = self.bind_framebuffer(glow::READ_FRAMEBUFFER, source);
         let source_size = source_size.unwrap_or_default().as_ivec2();
@@ -240,6 +240,7 @@ impl GlPainter {
 
 impl Painter for GlPainter {
     fn can_copy_to(&self, target: TextureId) -> bool {
+        // OpenGL ES forbids a copy to a multisampled screen.
         target != TextureId::Screen || !self.is_screen_multisampled
     }
 
@@ -280,13 +281,13 @@ impl Painter for GlPainter {
     fn compile(&mut self, id: ShaderId, source: &str) -> Result<Vec<UniformSlot>, String> {
         // SAFETY: the context is current.
         let shader = unsafe { AuthorsShader::new(&self.gl, self.language, source) }?;
-        let slots = shader.plain.slots();
+        let uniforms = shader.plain.slots();
         let replaced = self.authors_shaders.insert(id, shader);
         if let Some(replaced) = replaced {
             // SAFETY: the context that made it is current.
             unsafe { replaced.delete(&self.gl) };
         }
-        Ok(slots)
+        Ok(uniforms)
     }
 
     fn paint(&mut self, list: &DrawList) {

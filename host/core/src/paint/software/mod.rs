@@ -1,4 +1,5 @@
-//! Paints with no graphics card, and so with no shaders. It follows `gl/fragment.glsl` step by step.
+//! Paints with no graphics card. The code copies the built-in shader, `gl/fragment.glsl`, step by step.
+//! An author's shaders are ignored.
 
 mod cell_reader;
 mod shrunk_reader;
@@ -73,7 +74,9 @@ impl SoftwarePainter {
             Paint::Clear(color) => clear(target, &clip, *color),
             Paint::Copy(id) => {
                 if let Some(source) = self.textures.get(id) {
-                    copy(source, target, &clip, &batch.clip);
+                    // A copy fills the batch's whole clip, even if some of that lies off the target.
+                    let place = &batch.clip;
+                    copy(source, target, &clip, place);
                 }
             }
             Paint::Mipmaps => {

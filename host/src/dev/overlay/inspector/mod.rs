@@ -1,7 +1,7 @@
 //! The whole state as a tree of editors.
 //!
-//! Only what is unfolded is looked at, and long lists unfold a page at a time, so the cost of a
-//! frame does not depend on the size of the state.
+//! The inspector reads only the rows that are unfolded, and a long list unfolds a page at a time. So
+//! the cost of a frame does not depend on the size of the state.
 
 mod decode_cache;
 mod editors;
@@ -26,6 +26,7 @@ pub struct Inspector {
 }
 
 impl Inspector {
+    /// Shows the search box and the tree. Each edit that the user makes is added to `commands`.
     pub fn show(&mut self, ui: &mut Ui, state: &State, commands: &mut Vec<Command>) {
         let search_box = TextEdit::singleline(&mut self.search)
             .hint_text("Search for a name, or type a path")
@@ -53,7 +54,9 @@ fn show_tree(ui: &mut Ui, rows: &mut Rows, state: &State, search: &str) {
         && let Ok(path) = search.parse()
         && let Ok((value, inside)) = state.root().find(&path)
     {
-        let mut row = Row::new(search, path, "");
+        // The row is named after the path that was typed, and nothing inside it is filtered out.
+        let no_search = "";
+        let mut row = Row::new(search, path, no_search);
         row.starts_unfolded = true;
         // If the path leads into a serde value, `inside` is the remaining path within that value.
         if inside.is_root() {

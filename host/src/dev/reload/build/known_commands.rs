@@ -17,9 +17,9 @@ use crate::dev::reload::watch::inputs::Inputs;
 /// The rustc commands that cargo runs under one configuration of the project.
 #[derive(Serialize, Deserialize)]
 pub struct KnownCommands {
-    /// A hash of all that decides how cargo runs rustc.
+    /// A hash of the *configuration*, which is everything that decides how cargo runs rustc.
     config_hash: u64,
-    /// Each command, by its [`RustcCommand::stem`].
+    /// Each command, by its [`RustcCommand::stem`], such as `shared-1f77`.
     pub commands: BTreeMap<String, RustcCommand>,
 }
 
@@ -27,7 +27,7 @@ impl KnownCommands {
     /// Reads the stored commands. The result is empty if their file is missing or damaged, or if they
     /// were learnt under another configuration.
     pub fn read(project: &Project, inputs: &Inputs) -> Self {
-        // The configuration's hash covers the settings and `Cargo.lock`.
+        // `settings_hash` covers all of the configuration except `Cargo.lock`, so add that.
         let mut hasher = Xxh3::with_seed(settings_hash(project, inputs));
         files::hash(&project.lock_file()).hash(&mut hasher);
         let config_hash = hasher.finish();
@@ -75,6 +75,7 @@ pub fn settings_hash(project: &Project, inputs: &Inputs) -> u64 {
     for (name, value) in env::vars_os() {
         let name = name.to_string_lossy().into_owned();
         let is_for_build = name.starts_with("CARGO") || name.starts_with("RUST");
+        // `cargo run` sets some variables to describe the host's package. They do not affect the build.
         if is_for_build && !Project::is_package_variable(&name) {
             variables.insert((name, value));
         }

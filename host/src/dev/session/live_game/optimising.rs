@@ -1,5 +1,5 @@
 //! Swaps a "quick" library, which is not optimised, for its "twin", an optimised build of the same
-//! source. Neither the game nor a script can tell that this has happened.
+//! source. Neither the game nor a `--control` script can tell that this has happened.
 
 use std::sync::Arc;
 use std::thread;
@@ -43,6 +43,7 @@ impl LiveGame {
             return;
         };
         if weight == Some(Weight::TooHeavy) {
+            // Later edits to the code will then skip the quick build.
             launcher.judge_quick_builds(QuickBuilds::TooSlow);
         }
         if let Some(Weight::Heavy | Weight::TooHeavy) = weight {
@@ -73,8 +74,8 @@ impl LiveGame {
         self.change_to(&twin, engine, window).is_ok()
     }
 
-    /// Puts a library of the same source in place of the running one. After an error, the
-    /// running library is still in its place.
+    /// Replaces the running library with another build of the same source. If this fails, the old
+    /// library goes on running.
     fn change_to(
         &mut self,
         library: &Arc<Library>,
@@ -97,8 +98,11 @@ impl LiveGame {
         if loaded.change.size() > 0 {
             adopted = game.call(Call::adopt(state), engine, window)?;
         }
-        // The values are the same, but the new library may have moved their blocks within the image.
-        self.timeline.apply(Entry::Edit(None, adopted.change))?;
+        // The state's values are the same, but the new library may have moved their blocks within the
+        // image. So the timeline's image must follow.
+        let hand_edit = None;
+        self.timeline
+            .apply(Entry::Edit(hand_edit, adopted.change))?;
 
         let running = self.holder.running().context("no game is running")?;
         // What the old library has learnt of the tunables' types holds for the new one too.
@@ -124,8 +128,8 @@ pub(super) fn wait_for_twin(
     }
     twin.ask();
     let began = Instant::now();
-    // `keep_waiting` lets a saved fix or `quit` end a wait, but only a long one. After a hang the author
-    // has waited long already, so `keep_waiting` is told that the wait has lasted for ever.
+    // The author can cut a wait short by saving a fix or by quitting, but `keep_waiting` allows that only
+    // once the wait is long. A hang has been a long wait already, so it counts as the longest possible.
     let has_hung = failure.fault.kind == FaultKind::Hang;
     let waited = || {
         if has_hung {

@@ -1,4 +1,4 @@
-//! A container as it was before a change, and as it is after it.
+//! Compares a container, such as a list or a pool, before and after a change to the state's image.
 
 use std::ops::Range;
 
@@ -9,9 +9,10 @@ use crate::layout::{Items, Kind, MAYBE_HEADER, Type};
 
 /// A container that is in the same place in the old image and in the new.
 pub(super) struct Container<'a> {
+    /// The container's type.
     pub described: &'a Type,
     pub items: &'a Items,
-    /// Where its content starts in the image.
+    /// Where the container's content starts in the image.
     pub at: usize,
     /// One more than the highest index that may have had an item before the change.
     pub old_index_limit: usize,
@@ -22,7 +23,8 @@ pub(super) struct Container<'a> {
 }
 
 impl<'a> Container<'a> {
-    /// The container whose own bytes, or whose block, is at `span` in both images.
+    /// `span` is where the container's content is in both images. For a container on the heap, that is
+    /// its block.
     pub fn new(
         described: &'a Type,
         items: &'a Items,
@@ -43,12 +45,13 @@ impl<'a> Container<'a> {
         }
     }
 
-    /// Where its header is in the image. A pool's header ends with a hint of where to search for a
-    /// free index. The hint is left out, because it is not part of the pool's value.
+    /// Where the container's header is in the image. The header comes before the items, and holds such
+    /// things as their count.
     pub fn header(&self) -> Range<usize> {
         let size = match self.described.kind {
             Kind::Array(_) | Kind::Box(_) => 0,
-            // This is the hint's offset, and so the size of all that comes before the hint.
+            // At this offset is a hint of where to search for a free index. The hint is not part of
+            // the pool's value, so only the bytes before it count.
             Kind::Pool(_) => POOL_SEARCH_FROM,
             Kind::Maybe(_) => MAYBE_HEADER,
             _ => COUNT_SIZE,
@@ -56,10 +59,11 @@ impl<'a> Container<'a> {
         self.at..self.at + size
     }
 
-    /// The indices of the items that a run overlaps. They may go past the last item.
+    /// The indices of the items that a run of changed bytes overlaps. The range may go past the last
+    /// item.
     #[inline]
     pub fn indices_touched_by(&self, run: &Run) -> Range<usize> {
-        // In a pool, the generation before an item counts as part of that item.
+        // In a pool, each item comes after its generation number, which counts as part of the item.
         let items_at = match &self.described.kind {
             Kind::Pool(pool) => self.at + pool.generations,
             _ => self.at + self.items.start,

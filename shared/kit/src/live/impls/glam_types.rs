@@ -11,9 +11,10 @@ macro_rules! glam_type {
         // SAFETY: glam's types are `repr(C)` or SIMD registers, with these fields in this order.
         unsafe impl Live for $name {
             const LIVE_SHAPE: &'static Shape = &Shape::of::<Self>(stringify!($name), Kind::Struct {
-                // Each field is given the offset 0 here, and `laid_out_as_in_c` fills in the real
-                // one. `$default` is always the word `default`, so the call is `Self::default()`.
+                // Each field is given the offset 0 here, and `laid_out_as_in_c` fills in the real one.
                 fields: &Field::laid_out_as_in_c(0, [$(Field {
+                    // The call is always `Self::default()`. Writing it with `$default` makes this
+                    // line appear only for a field that is marked.
                     $(default: Some(|defaults| defaults.put(Self::$default().$field)),)?
                     ..Field::of::<$ty>(stringify!($field), 0)
                 }),*]),
@@ -74,6 +75,8 @@ transforms! {
 }
 
 glam_type! { Vec3A { x: f32, y: f32, z: f32 } }
+
+// These need no `= default`, since a matrix starts as the identity already.
 glam_type! { Affine2 { matrix2: Mat2, translation: Vec2 } }
 glam_type! { DAffine2 { matrix2: DMat2, translation: DVec2 } }
 glam_type! { Affine3 { matrix3: Mat3, translation: Vec3 } }

@@ -39,7 +39,8 @@ struct Target {
     name: String,
 }
 
-/// Runs `cargo build` to its end. Its output is added to `diagnostics`, and shown as it arrives.
+/// Runs `cargo build` to its end, even if the code is saved again meanwhile. Cargo's messages are added
+/// to `diagnostics`, and shown as they arrive.
 pub fn run_cargo(
     mut cargo: Command,
     processes: &Processes,
@@ -72,7 +73,7 @@ pub fn run_cargo(
 }
 
 impl CargoRun {
-    /// Where cargo has put the game.
+    /// Where cargo has put the game's library.
     pub fn library(&self) -> Option<&PathBuf> {
         let game = self.artifacts.iter().find(|it| it.is_game())?;
         let mut files = game.filenames.iter();
@@ -83,8 +84,8 @@ impl CargoRun {
     pub fn dep_infos(&self) -> impl Iterator<Item = PathBuf> {
         let artifacts = self.artifacts.iter();
         // A package's id begins with `path+` if it comes from a local folder, not from a download.
-        let authors = artifacts.filter(|it| it.package_id.starts_with("path+") && !it.is_game());
-        authors.filter_map(Artifact::dep_info)
+        let local = artifacts.filter(|it| it.package_id.starts_with("path+") && !it.is_game());
+        local.filter_map(Artifact::dep_info)
     }
 }
 
@@ -93,16 +94,15 @@ impl Artifact {
         self.target.name == "game"
     }
 
-    /// The file that lists this artifact's sources: `shared-1f77.d` for `libshared-1f77.rlib`. On
-    /// Windows, a procedural macro's file gets no `lib` prefix. So the whole name is tried first, and
-    /// only then the name without `lib`.
+    /// The file that lists this artifact's sources: `shared-1f77.d` for `libshared-1f77.rlib`.
     fn dep_info(&self) -> Option<PathBuf> {
-        let beside = self.filenames.first()?.with_extension("d");
-        if beside.exists() {
-            return Some(beside);
+        // On Windows, a procedural macro's library has no `lib` prefix, so only the extension differs.
+        let same_name = self.filenames.first()?.with_extension("d");
+        if same_name.exists() {
+            return Some(same_name);
         }
-        let name = beside.file_name()?.to_str()?;
+        let name = same_name.file_name()?.to_str()?;
         let without_lib = name.strip_prefix("lib")?;
-        Some(beside.with_file_name(without_lib))
+        Some(same_name.with_file_name(without_lib))
     }
 }
