@@ -6,7 +6,6 @@ use std::collections::VecDeque;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use anyhow::{Result, bail};
-use kit::abi::DrawInput;
 use kit::live::Description;
 use kit::{Input, STEPS_PER_SECOND};
 use store::history::{Entry, SaveReads, UpdateInput};
@@ -18,8 +17,8 @@ use crate::game::{Call, Function};
 /// How many updates there are from one checkpoint to the next. A replay has up to twice this many.
 const CHECKPOINT_EVERY: u64 = 30 * STEPS_PER_SECOND as u64;
 
-/// A handle to one game's log. Clones share the log, so a platform can keep a handle of its own. The
-/// web needs one, because the game itself cannot be reached there after a panic.
+/// A handle to the log that a report is made from. Clones share the log, so a platform can keep a handle
+/// of its own. The web platform does, since it cannot reach the game after a panic.
 #[derive(Clone, Default)]
 pub struct ReportLog(Arc<Mutex<Log>>);
 
@@ -28,7 +27,7 @@ struct Log {
     source_hash: u64,
     seed: u64,
     layout: Option<Arc<Layout>>,
-    /// At most two stretches are kept, with the older one first.
+    /// One for each checkpoint that is kept. There are at most two, with the older one first.
     stretches: VecDeque<Stretch>,
     /// How many updates have begun.
     frame: u64,
@@ -41,6 +40,7 @@ struct Log {
 /// A checkpoint, with the input and the saves that the game has been given since.
 #[derive(Default)]
 struct Stretch {
+    /// How many updates had run before the checkpoint.
     frame: u64,
     /// The state at the checkpoint, or `None` if the stretch begins before the game's `start` is called.
     image: Option<Vec<u8>>,
@@ -63,8 +63,9 @@ impl ReportLog {
         log
     }
 
-    /// Returns the bytes of a report's file, and never calls the game. The file is a recording of the
-    /// older checkpoint and each input since. Replaying it leads to the present, or to the given panic.
+    /// Returns the bytes of a report's file, which is a recording of the older checkpoint and each input
+    /// since. If the game has panicked, pass the message as `panic`. A replay of the file leads to that
+    /// panic, or else to the present. This method never calls the game.
     pub fn file(&self, panic: Option<String>) -> Result<Vec<u8>> {
         let log = self.lock();
         let (Some(layout), Some(first)) = (log.layout.clone(), log.stretches.front()) else {
@@ -147,10 +148,7 @@ impl ReportLog {
                     }),
                 }
             }
-            (Call::Draw(input), _) => {
-                let bytes = &input[..size_of::<DrawInput>()];
-                bytes.clone_into(&mut log.draw_input);
-            }
+            (Call::Draw(input), _) => input[..].clone_into(&mut log.draw_input),
             _ => {}
         }
     }
@@ -159,7 +157,7 @@ impl ReportLog {
         self.lock().call = None;
     }
 
-    /// Adds these player saves to each stretch that lacks them, since a replay may begin at either one.
+    /// Adds these player saves to each stretch that lacks them, since either stretch may begin a replay.
     pub(crate) fn note_saves(&self, reads: &SaveReads) {
         for stretch in &mut self.lock().stretches {
             for (name, save) in reads {

@@ -32,7 +32,8 @@ pub struct OpenGl {
 }
 
 impl OpenGl {
-    /// Tries OpenGL 3.3 and then OpenGL ES 3, since some machines, such as a Raspberry Pi, have only ES.
+    /// Opens a window, and returns it with a painter that uses its context. This tries OpenGL 3.3 and
+    /// then OpenGL ES 3, since some machines, such as a Raspberry Pi, have only ES.
     ///
     /// # Safety
     ///
@@ -53,7 +54,7 @@ impl OpenGl {
         };
         match open(OPENGL_3_3) {
             Ok(opened) => Ok(opened),
-            // If both fail, the user hears why the first did.
+            // If both versions fail, report the error from OpenGL 3.3.
             Err(first_error) => open(OPENGL_ES_3).map_err(|_| first_error),
         }
     }
@@ -62,8 +63,9 @@ impl OpenGl {
         let wanted = video.gl_attr();
         wanted.set_context_profile(version.profile);
         wanted.set_context_version(version.major, version.minor);
-        // A 2D game needs no depth buffer. These sizes are in bits.
+        // A 2D game needs no depth buffer.
         wanted.set_depth_size(0);
+        // These sizes are in bits.
         wanted.set_red_size(8);
         wanted.set_green_size(8);
         wanted.set_blue_size(8);

@@ -27,6 +27,8 @@ pub mod tunable;
 pub mod viewport;
 
 pub use glam;
+// The kit's macros use `inventory` or `linkme` to list things, such as live statics, that are declared
+// all over a game.
 #[cfg(target_arch = "wasm32")]
 #[doc(hidden)]
 pub use inventory;

@@ -10,7 +10,7 @@ use crate::{Layer, Level, Neighbour, Object, Properties};
 
 /// A Tiled map or an LDtk level, from [`crate::load`]. A finite map's top left is at the origin.
 pub struct Map {
-    /// Its own properties, or the level's fields.
+    /// A Tiled map's own properties, or an LDtk level's fields.
     pub properties: Properties,
     /// Its place in its world, if it is an LDtk level.
     pub level: Option<Level>,
@@ -21,8 +21,8 @@ pub struct Map {
     /// The colour and the picture that lie behind the layers of an LDtk level.
     pub(crate) background: Layer,
     pub(crate) background_color: Option<Color>,
-    /// A Tiled map does not draw its background colour, so the game has to. This is true while the game
-    /// has yet to ask for that colour. Drawing the map then gives one warning.
+    /// A Tiled map does not draw its background colour, so the game has to. This flag is set until the
+    /// game asks for that colour. Drawing the map while the flag is set gives a warning, and clears it.
     pub(crate) has_unused_color: Cell<bool>,
     pub(crate) name: String,
     area: Rect,
@@ -30,7 +30,7 @@ pub struct Map {
     grid: Grid,
     /// What [`Map::layer`] returns for a name that the map lacks.
     empty_layer: Layer,
-    /// The names of missing layers that the game has asked for. Each is kept until its warning.
+    /// The names of missing layers that the game has asked for. Each waits here for its warning.
     missing_layers: RefCell<BTreeSet<String>>,
 }
 
@@ -40,8 +40,8 @@ impl Map {
         self.area.size()
     }
 
-    /// The part of the world that it covers. That starts at the origin, except in an infinite map,
-    /// where it is the box round the tiles.
+    /// The part of the world that it covers. A finite map's area starts at the origin. An infinite
+    /// map's area is the box round its tiles.
     pub fn area(&self) -> Rect {
         self.area
     }
@@ -51,7 +51,7 @@ impl Map {
         (self.cells.max - self.cells.min + 1).as_uvec2()
     }
 
-    /// The width and height of a cell. In LDtk, this is the project's default.
+    /// The width and height of a cell. In LDtk, this is the project's default grid size.
     pub fn cell_size(&self) -> Vec2 {
         self.grid.cell_size
     }

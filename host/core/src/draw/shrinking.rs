@@ -5,14 +5,15 @@ use kit::abi::SpritePlacement;
 use super::mesh::Mesh;
 use crate::paint::Corner;
 
-/// A scale of less than this counts as shrinking. It is just under 1, to allow for rounding in a
-/// camera's zoom.
+/// A scale of less than this counts as shrinking. The limit is just under 1, to allow for rounding
+/// in a camera's zoom.
 const FULL_SIZE: f32 = 0.999;
 
 /// When a triangle's corners are rounded, a side can get shorter by up to this many pixels.
 const ROUNDING: f32 = 0.25;
 
-/// Judges by the sprite's `scale`, which is quicker than looking at its triangles.
+/// Whether a sprite is shrunk along either axis. This goes by the sprite's `scale` and the camera's
+/// zoom, which is quicker than looking at the sprite's triangles.
 #[inline(always)]
 pub fn is_sprite_shrunk(mesh: &Mesh, placement: &SpritePlacement) -> bool {
     placement.scale.abs().min_element() * mesh.zoom() < FULL_SIZE
@@ -27,6 +28,7 @@ pub fn is_any_triangle_shrunk(mesh: &Mesh, first: usize) -> bool {
     })
 }
 
+/// Whether a triangle's side spans more texels in the texture than it does pixels when drawn.
 #[inline(always)]
 fn is_side_shrunk(from: &Corner, to: &Corner) -> bool {
     let texels = ((to.uv - from.uv) * from.cell.size()).length();

@@ -6,12 +6,12 @@ use image::{ImageResult, RgbImage};
 
 use super::{Painter, TextureId};
 
-/// A texture's colours, without their alpha.
+/// Takes a screenshot of a texture. The texture's alpha is dropped.
 pub fn of(painter: &mut dyn Painter, texture: TextureId) -> RgbImage {
     painter.read(texture).convert()
 }
 
-/// The bytes of a PNG file.
+/// Encodes a screenshot, and returns the bytes of its PNG file.
 pub fn to_png(image: &RgbImage) -> ImageResult<Vec<u8>> {
     let mut bytes = Vec::new();
     image.write_with_encoder(PngEncoder::new(&mut bytes))?;

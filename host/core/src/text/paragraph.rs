@@ -1,5 +1,6 @@
 //! Splits a paragraph into runs that share a font, a script and a direction, and puts a line's runs
 //! in order from left to right. A *script* is a writing system, such as Latin or Arabic.
+//! To *shape* text is to choose and place its glyphs.
 
 use std::ops::Range;
 
@@ -14,8 +15,8 @@ use super::pixel_font::{PIXEL, is_invisible};
 /// How many spaces apart the tab stops are.
 const SPACES_PER_TAB: f32 = 4.0;
 
-/// To find the next tab stop, this is added to the number of stops passed, and the sum is rounded down.
-/// Text may end a rounding error short of a stop. The extra 0.001 makes that count as reaching the stop.
+/// One whole tab stop and a little more. Text may end a rounding error short of a stop, and the extra
+/// 0.001 makes that count as reaching the stop.
 const TO_NEXT_STOP: f32 = 1.001;
 
 const LEFT_TO_RIGHT_MARK: char = '\u{200e}';
@@ -64,6 +65,7 @@ impl<'a> Paragraph<'a> {
         paragraph
     }
 
+    /// `letter` looks like one letter, but may be several `char`s, such as an `e` and its accent.
     fn add_letter(&mut self, start: usize, letter: &str, level: Level) {
         let is_tab = letter == "\t";
         if letter.starts_with(char::is_control) && !is_tab {
@@ -158,7 +160,7 @@ impl<'a> Paragraph<'a> {
         Line::of_run(text, self.fonts.get(font_index), baseline, level.is_rtl())
     }
 
-    /// The distance to the next tab stop, measured from the side that the paragraph starts on.
+    /// The position of the next tab stop, measured from the side that the paragraph starts on.
     fn next_tab_stop(&self, width_so_far: f32) -> f32 {
         let space = self.shape(" ", OWN_FONT, Level::ltr());
         let spacing = (SPACES_PER_TAB * space.width).max(PIXEL);
@@ -184,28 +186,28 @@ impl Run {
     }
 }
 
-/// Whether a letter can make text run from right to left. Most texts have no such letter, and can skip
-/// the bidirectional algorithm.
-fn may_turn_direction(letter: char) -> bool {
+/// Whether a character can make text run from right to left. Most texts have no such character, and can
+/// skip the bidirectional algorithm.
+fn may_turn_direction(character: char) -> bool {
     // These are Unicode's classes for right-to-left letters, for Arabic digits, and for the control
     // characters that start right-to-left text.
     use BidiClass::{AL, AN, R, RLE, RLI, RLO};
-    !letter.is_ascii()
+    !character.is_ascii()
         && matches!(
-            unicode_bidi::bidi_class(letter),
+            unicode_bidi::bidi_class(character),
             R | AL | AN | RLE | RLI | RLO
         )
 }
 
-/// The script that a letter belongs to, or `None` for a sign that all scripts share.
-fn script_of(letter: char) -> Option<Script> {
-    if letter.is_ascii() {
-        return letter.is_ascii_alphabetic().then_some(script::LATIN);
+/// The script that a character belongs to, or `None` for a sign that all scripts share.
+fn script_of(character: char) -> Option<Script> {
+    if character.is_ascii() {
+        return character.is_ascii_alphabetic().then_some(script::LATIN);
     }
-    // The shaper knows each letter's script, but can only be asked about a buffer of text. So the letter
-    // gets a buffer of its own.
+    // `harfrust` knows each character's script, but can only be asked about a buffer of text. So the
+    // character gets a buffer of its own.
     let mut buffer = UnicodeBuffer::new();
-    buffer.add(letter, 0);
+    buffer.add(character, 0);
     buffer.guess_segment_properties();
     match buffer.script() {
         script::UNKNOWN => None,

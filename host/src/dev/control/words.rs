@@ -12,7 +12,8 @@ use super::gesture;
 
 /// One command of `--control`.
 struct Word {
-    /// The command's name, and then its arguments. A command that lists no arguments accepts none.
+    /// The command's name, and then its arguments. The parser reads this too: it matches the name, and
+    /// refuses arguments if none are listed.
     usage: &'static str,
     help: &'static str,
     /// Makes the command from the rest of the line, after the name.
@@ -209,6 +210,7 @@ const WORDS: &[Word] = &[
     Word {
         usage: "record FILE",
         help: "Write the history as a recording",
+        // With no range of frames, the whole history is written.
         parse: |rest| Ok(Command::Record(None, file(rest)?)),
     },
     Word {
@@ -244,6 +246,7 @@ impl FromStr for Command {
         let (name, rest) = first_word(line).unwrap_or((line, ""));
         let has_name = |word: &&Word| word.usage.split(' ').next() == Some(name);
         let Some(word) = WORDS.iter().find(has_name) else {
+            // `:.40` cuts a long name to 40 characters.
             bail!("there is no command `{name:.40}`; --help lists them");
         };
         let takes_arguments = word.usage.contains(' ');

@@ -45,6 +45,7 @@ impl EguiInput {
         }
     }
 
+    /// Queues an event for egui. Call [`Self::follow_mouse`] first, since a mouse event uses `pointer`.
     pub fn add(&mut self, event: &SdlEvent) {
         match *event {
             SdlEvent::MouseMotion { .. } => self.events.push(Event::PointerMoved(self.pointer)),
@@ -78,7 +79,7 @@ impl EguiInput {
         }
     }
 
-    /// The input for one run of egui.
+    /// Takes the input for one run of egui. `zoom` is as for [`Self::follow_mouse`].
     pub fn take(&mut self, zoom: f32) -> RawInput {
         let (width, height) = self.window.size();
         let size = egui::vec2(width as f32, height as f32) / zoom;

@@ -15,9 +15,10 @@ use crate::dev::terminal::{self, Stream};
 const MAX_MIB_PER_SECOND: usize = 1;
 const MAX_BYTES_PER_SECOND: usize = MAX_MIB_PER_SECOND * MIB;
 
-const BUFFER_SIZE: usize = 8 << 10;
+const BUFFER_SIZE: usize = 8 * 1024;
 
 /// Starts a thread that copies a runner's output to the terminal and the log, until the output ends.
+/// While `is_muted` is set, the output is dropped instead.
 pub fn forward(
     from: impl Read + Send + 'static,
     to: Stream,
@@ -29,23 +30,23 @@ pub fn forward(
 fn copy(mut from: impl Read, to: Stream, is_muted: &AtomicBool) {
     let mut buffer = [0; BUFFER_SIZE];
     let mut second_began = Instant::now();
-    let mut printed = 0;
+    let mut bytes_this_second = 0;
     while let Ok(len) = from.read(&mut buffer)
         && len > 0
     {
         if second_began.elapsed() >= Duration::from_secs(1) {
             second_began = Instant::now();
-            printed = 0;
+            bytes_this_second = 0;
         }
-        if printed >= MAX_BYTES_PER_SECOND || is_muted.load(SeqCst) {
+        if bytes_this_second >= MAX_BYTES_PER_SECOND || is_muted.load(SeqCst) {
             // The output is dropped. It still has to be read, or the game would block on a full pipe.
             continue;
         }
         let bytes = &buffer[..len];
         terminal::print(to, bytes);
         log::lock().write(&String::from_utf8_lossy(bytes));
-        printed += len;
-        if printed >= MAX_BYTES_PER_SECOND {
+        bytes_this_second += len;
+        if bytes_this_second >= MAX_BYTES_PER_SECOND {
             say!(
                 "\nthe game prints more than the limit of {MAX_MIB_PER_SECOND} MiB a second; dropping the rest"
             );

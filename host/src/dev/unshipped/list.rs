@@ -10,7 +10,7 @@ use xxhash_rust::xxh3::xxh3_64;
 /// The path of the list's file, relative to the project's root.
 pub const FILE: &str = ".kindling/unshipped.json";
 
-/// Something that the author has played with, and that a shipped game would lack.
+/// Something that the running game has, and that a game shipped from the files on disk would lack.
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
 #[serde(tag = "kind", rename_all = "lowercase")]
 pub enum Difference {
@@ -18,17 +18,18 @@ pub enum Difference {
     Tunable {
         /// The value in use and the one in the source, as in `gravity = 700.0, not 680.0`.
         values: String,
+        /// The source file that has the `tune!`.
         file: String,
-        /// The text of the line in `file` that has the literal.
+        /// The text of the line in `file` that has the tunable's value.
         line: Option<String>,
     },
-    /// A file that is broken or gone.
+    /// An asset whose file is broken or gone. The running game may still have an earlier version.
     Asset {
         name: String,
         reason: String,
-        /// See [`asset_hash`].
+        /// The [`asset_hash`] of the file as the host saw it, for detecting a later edit.
         hash: Option<u64>,
-        /// Whether the errors come from a parser or a shader, in which case new code may mend them.
+        /// Whether a parser or a shader's compiler rejected the file. If so, new code may accept it.
         depends_on_code: bool,
     },
 }

@@ -1,4 +1,5 @@
-//! Linux and macOS.
+//! Processes, standard streams and files on Linux and macOS. The *channel* is the connection that
+//! carries messages between the host and a runner.
 
 mod crash;
 mod signals;
@@ -20,7 +21,7 @@ use super::channel::Channel;
 
 /// The size of the channel's buffer. It is large so that a big picture or state crosses in few pieces,
 /// since each piece has to wake the reader.
-const SEND_BUFFER_SIZE: libc::c_int = 4 << 20;
+const SEND_BUFFER_SIZE: libc::c_int = 4 * 1024 * 1024;
 
 /// Whether the file watcher uses one watch for a whole tree of folders, rather than one for each folder.
 /// macOS needs this, since it allows few watches. On Linux, such a watch would miss new subfolders.
@@ -28,7 +29,8 @@ pub const WATCHES_TREES: bool = cfg!(target_os = "macos");
 
 /// Starts a runner, and returns it with the host's side of the channel.
 ///
-/// The channel is a socket in place of standard input, so the game can still print as usual.
+/// The channel is a socket, which the runner gets as standard input. A socket works both ways, so
+/// standard output stays free for the game to print to.
 pub fn spawn_runner(mut command: Command) -> io::Result<(Child, Channel)> {
     let (ours, theirs) = UnixStream::pair()?;
     enlarge_send_buffer(&ours);
@@ -93,7 +95,8 @@ pub fn kill_child(child: &mut Child) {
     let _ = child.kill();
 }
 
-/// Lets another program take over this process, with its id and terminal. Returns only on failure.
+/// Lets another program take over this process, with its id and terminal. Returns only on failure: the
+/// `ExitCode` is for the Windows version of this function.
 pub fn replace_process(mut command: Command) -> io::Result<ExitCode> {
     Err(command.exec())
 }
@@ -169,7 +172,7 @@ pub fn status_changed_at(file: &Metadata) -> Option<SystemTime> {
 /// Makes a copy of an executable, which stays usable after the original is deleted or replaced.
 pub fn keep_executable(original: &Path, copy: &Path) -> io::Result<()> {
     // A hard link is the cheapest copy. But macOS now and then kills a program that is started from a
-    // new hard link, so there the file is really copied. On macOS that costs nothing.
+    // new hard link, so there the file is copied. That is cheap too, since the copy shares its blocks.
     let may_link = !cfg!(target_os = "macos");
     if may_link && fs::hard_link(original, copy).is_ok() {
         return Ok(());

@@ -9,9 +9,9 @@ use crate::layout::{Field, Names, Variant};
 
 /// For each new name, the position of the old name whose value it takes. `None` if it has no source.
 ///
-/// A name that is in both lists usually keeps its value. The exception is when a new `was` hands that
-/// value to another name, as in a swap. Any other name finds its source by `was`. The `was` of the old
-/// names counts too, so undoing a rename also works.
+/// A name that is in both lists keeps its value, unless a new `was` hands that value to another name,
+/// as in a swap. A name that is only in `new` finds its source by its own `was`. Failing that, it takes
+/// the value of a removed name whose `was` lists it, so undoing a rename also works.
 pub fn sources(old: &[&Names], new: &[&Names]) -> Vec<Option<usize>> {
     let old_names = old.iter().map(|it| it.name.as_str());
     let positions: HashMap<&str, usize> = old_names.zip(0..).collect();
@@ -62,7 +62,8 @@ pub fn variant_targets(old: &[&Names], new: &[&Names]) -> Vec<Option<usize>> {
     targets
 }
 
-/// For each new name, its *claim*: the position of the old name whose value it takes with `was`.
+/// For each new name, its *claim*: the position of the old name whose value it takes with `was`. Only
+/// the claims that stand after [`drop_needless_claims`] are returned.
 fn standing_claims(
     old: &[&Names],
     new: &[&Names],
@@ -95,7 +96,8 @@ fn drop_needless_claims(claims: &mut [Option<usize>], old: &[&Names], new: &[&Na
     }
     let mut unclaimed: Vec<usize> = (0..old.len()).filter(|&it| claim_counts[it] == 0).collect();
     while let Some(value) = unclaimed.pop() {
-        // `owner` is the new name that is the same as this value's old name. It gives up its claim.
+        // A value's *owner* is the new name that equals the value's old name. Nothing else claims this
+        // value, so its owner keeps it and gives up any claim on another.
         let Some(&owner) = new_positions.get(old[value].name.as_str()) else {
             continue;
         };
@@ -113,8 +115,8 @@ fn drop_needless_claims(claims: &mut [Option<usize>], old: &[&Names], new: &[&Na
 /// For each new position, whether the field or variant there has moved. It reports the fewest moves
 /// that explain the new order.
 pub fn moved(sources: &[Option<usize>]) -> Vec<bool> {
-    // The parts that did not move are a longest increasing subsequence of `sources`, which is found
-    // by patience sorting.
+    // The members that did not move are a longest increasing subsequence of `sources`. That
+    // subsequence is found by patience sorting.
     //
     // `ends[n]` is the last position in the best subsequence of length n + 1 that has been found so far.
     // The best is the one whose last source is lowest, since that is the easiest to extend.
@@ -132,7 +134,8 @@ pub fn moved(sources: &[Option<usize>]) -> Vec<bool> {
             None => ends.push(at),
         }
     }
-    // Every part with a source has moved, except those met on a walk back along the longest subsequence.
+    // Mark every member that has a source as moved. Then walk back along the longest subsequence, and
+    // clear its members' marks.
     let mut moved: Vec<_> = sources.iter().map(Option::is_some).collect();
     let mut unmoved = ends.last().copied();
     while let Some(at) = unmoved {

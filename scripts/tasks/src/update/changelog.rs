@@ -1,7 +1,8 @@
-//! Finds the upgrade steps that a game has not had yet.
+//! Finds the *steps* in the kit's changelog that are new to a game. A step is a section that says what
+//! the author must do by hand to take an update.
 
 /// Each step of `CHANGELOG.md` begins with a heading of this level.
-const STEP: &str = "### ";
+const STEP_HEADING: &str = "### ";
 
 /// Returns the text of each step in the new changelog whose heading is not in the old changelog.
 pub fn new_steps(old: &str, new: &str) -> String {
@@ -12,8 +13,10 @@ pub fn new_steps(old: &str, new: &str) -> String {
         if line.starts_with("```") {
             is_in_code = !is_in_code;
         }
-        if line.starts_with('#') && !is_in_code {
-            is_in_new_step = line.starts_with(STEP) && old.lines().all(|it| it != line);
+        let is_heading = line.starts_with('#') && !is_in_code;
+        if is_heading {
+            let is_new = !old.lines().any(|it| it == line);
+            is_in_new_step = is_new && line.starts_with(STEP_HEADING);
         }
         if is_in_new_step {
             steps += line;

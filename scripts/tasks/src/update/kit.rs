@@ -46,8 +46,8 @@ impl Kit {
         let game_files = Files::of(git(game, &[]), "HEAD")?;
         let mut best = None;
         let mut most_in_common = 0;
-        // In a tie the oldest commit wins, since it does no harm to merge a change that the game
-        // already has.
+        // In a tie the oldest commit wins. A guess that is too old only makes the update merge changes
+        // that the game already has, which does no harm.
         let oldest_first = output(&mut self.git(&["rev-list", "--reverse", &self.newest]))?;
         for commit in oldest_first.lines() {
             let kit_files = Files::of(self.git(&[]), commit)?;
@@ -68,11 +68,11 @@ impl Kit {
         output(&mut self.git(&["show", &file])).unwrap_or_default()
     }
 
-    /// Generates a game from a commit. The game goes in `subfolder` of a new folder, and the result is
-    /// the path of that new folder.
-    pub fn generate(&self, commit: &str, game: Generation, subfolder: &str) -> Result<PathBuf> {
-        // `keep` lets the folder outlive this call. It is inside `self.folder`, so both are deleted
-        // together.
+    /// Generates a game from a commit, in `subfolder` of a new folder, and returns that new folder.
+    /// `subfolder` is where the author's game is within its repository, so that the paths match.
+    pub fn generate(&self, commit: &str, answers: Generation, subfolder: &str) -> Result<PathBuf> {
+        // `keep` lets the new folder outlive this call. The folder is still deleted in the end, since it
+        // is inside `self.folder`.
         let top = tempfile::tempdir_in(&self.folder)?.keep();
         fs::create_dir_all(top.join(subfolder))?;
         output(&mut self.git(&["checkout", "--force", "--detach", commit]))?;
@@ -80,8 +80,8 @@ impl Kit {
         generate.current_dir(top.join(subfolder));
         generate.args("generate --init --silent --no-workspace --vcs none --path".split(' '));
         generate.arg(self.folder.path().join("kit"));
-        generate.arg(format!("--name={}", game.name));
-        generate.arg(format!("--define=starter={}", game.starter));
+        generate.arg(format!("--name={}", answers.name));
+        generate.arg(format!("--define=starter={}", answers.starter));
         // Cargo-generate insists on an author's name, though the template does not use it.
         generate.env("CARGO_NAME", "nobody");
         output(&mut generate).context(

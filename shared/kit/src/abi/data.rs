@@ -1,4 +1,4 @@
-//! The plain data that callbacks take and give.
+//! The plain data that callbacks take and give. A flag is a `u32` of 0 or 1, since `bool` is not `Pod`.
 
 use bytemuck::{Pod, Zeroable};
 use glam::Vec2;
@@ -38,11 +38,12 @@ plain! {
 
     /// Everything about a sprite, apart from its picture's name.
     pub struct SpritePlacement {
-        /// Where its origin goes.
+        /// Where the sprite's `origin` is drawn.
         pub position: Vec2,
         /// The part of the picture to draw. A negative width stands for the whole picture.
         pub source: Rect,
-        /// Which cell to draw, counted row by row from `source`. Each cell is the size of `source`.
+        /// Which cell of a sprite sheet to draw. Cell 0 is `source`. The others are the same size, and
+        /// follow it row by row.
         pub frame: u32,
         /// The point of the sprite that goes at `position`, as a fraction of the sprite's size. The
         /// sprite rotates about this point.
@@ -59,7 +60,7 @@ plain! {
     pub struct Vertex {
         /// In pixels.
         pub position: Vec2,
-        /// The point of the picture, from (0, 0) at its top left to (1, 1).
+        /// The point of the picture that this corner shows, from (0, 0) at the top left to (1, 1).
         pub uv: Vec2,
         /// Multiplies the picture's colour.
         pub color: Color,
@@ -81,7 +82,7 @@ plain! {
         pub anchor: f32,
         /// In pixels.
         pub size: f32,
-        /// The width that its lines are wrapped to, which may be infinite.
+        /// The width that its lines are wrapped to, or infinity for no wrapping.
         pub wrap: f32,
         /// Its colour.
         pub color: Color,
@@ -99,13 +100,13 @@ plain! {
         pub fade_seconds: f32,
     }
 
-    /// One frame of an animation, as it plays.
+    /// One frame of an animation.
     pub struct AnimationFrame {
         /// The part of the picture that this frame shows.
         pub region: Rect,
         /// When the frame ends, in seconds from the animation's start.
         pub ends_at: f32,
-        /// 1 if the animation loops.
+        /// 1 if the animation loops. The kit reads this from the last frame.
         pub starts_again: u32,
     }
 
@@ -113,7 +114,7 @@ plain! {
     pub struct DrawInput {
         /// The mouse's position, and the buttons that are held.
         pub mouse: Mouse,
-        /// The window.
+        /// The window's size, and where the game's picture is in it.
         pub viewport: Viewport,
     }
 }

@@ -6,8 +6,9 @@ use std::mem::{MaybeUninit, offset_of};
 /// It does not drop its item: the pool does that.
 #[repr(C)]
 pub struct PoolSlot<T> {
-    /// The item's serial number, or 0 if the slot is free. In a free slot, `item` is uninitialised.
+    /// The item's serial number, which tells it from earlier items in this slot. 0 means a free slot.
     generation: u32,
+    /// This is uninitialised while the slot is free.
     item: MaybeUninit<T>,
 }
 

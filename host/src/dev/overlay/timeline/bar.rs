@@ -1,4 +1,4 @@
-//! Paints the timeline's bar: its shaded stretches, its times, and the history's marks.
+//! Paints the timeline's bar: its shaded stretches, its ticks with their times, and the history's marks.
 
 use egui::{Align2, Color32, FontId, Painter, Rect, Stroke, pos2, vec2};
 use store::history::{History, Mark};
@@ -31,14 +31,16 @@ pub struct Bar<'a> {
 
 impl Bar<'_> {
     /// `looping` has the frames at the two ends of a loop: either the loop that is playing, or the one
-    /// that the user is marking with a drag.
+    /// that the user is selecting with a drag.
     pub fn paint(&self, status: &Status, history: &History, looping: Option<[u64; 2]>) {
         let now = status.frame;
-        // Three stretches are shaded: the frames up to now, those that the trail shows, and the loop.
+        // Shade the frames up to now.
         self.shade(self.scale.first_frame(), now, DIM.gamma_multiply(0.22));
+        // Shade the coming frames that the trail shows as ghosts in the game's picture.
         let is_trail_shown = status.ghosts > 0;
         if is_trail_shown {
-            let trail_end = now + (status.trail * SECOND) as u64;
+            let trail_frames = (status.trail * SECOND) as u64;
+            let trail_end = now + trail_frames;
             let shown_end = trail_end.min(self.scale.last_frame());
             self.shade(now, shown_end, ACCENT.gamma_multiply(0.18));
         }
@@ -96,7 +98,7 @@ impl Bar<'_> {
                 columns.push(self.scale.x_of(frame).round());
             }
         }
-        // Marks that fall on the same point are painted once.
+        // Marks that fall in the same column are painted once.
         columns.dedup();
         let y = self.area.top() + 2.0 * MARK_RADIUS;
         for x in columns {

@@ -1,4 +1,5 @@
-//! Loads a library that has been built, and passes it to the main loop.
+//! Loads a library that has been built, and passes it to the main loop. The library is first copied or
+//! moved to a folder of its own, so that the next build cannot overwrite a file that is loaded.
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -13,7 +14,7 @@ pub struct Delivery {
     sender: Sender,
     /// The modification time of the last library that was sent, if cargo built that library.
     sent_library_time: Option<SystemTime>,
-    /// A library that could not be copied, as on a full disk.
+    /// A library that could not be copied, as on a full disk. It waits here for [`Self::retry`].
     unsent: Option<Unsent>,
 }
 
@@ -39,6 +40,7 @@ impl Delivery {
     }
 
     pub fn begin_build(&mut self) {
+        // The new build's library takes the place of any that is still waiting to be copied.
         self.unsent = None;
         self.sender.send(Message::BuildStarted);
     }
@@ -60,7 +62,7 @@ impl Delivery {
     }
 
     /// Ends a direct build, which is one without cargo. If the library is not optimised, `twin` is
-    /// the way to ask for an optimised build of it.
+    /// the handle through which the main loop can ask for an optimised build of it.
     pub fn finish_directly(
         &mut self,
         file: &Path,
@@ -68,7 +70,7 @@ impl Delivery {
     ) -> Result<(), NeedsOptimising> {
         self.sent_library_time = None;
         let library_or_error: NewLibrary = match self.launcher.take(file, twin.clone()) {
-            Ok(taken) => self.load_direct(&taken)?,
+            Ok(moved) => self.load_direct(&moved)?,
             Err(reason) => {
                 let file = file.to_owned();
                 self.unsent = Some(Unsent { file, twin });

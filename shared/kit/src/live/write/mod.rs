@@ -1,4 +1,4 @@
-//! From values to their image.
+//! Writes values to their *image*: the same values as bytes with no pointers in them.
 //!
 //! This code is compiled once, and works for any type by following that type's [`Shape`]. So a game's
 //! types add little code to compile. The writer runs after every update, which is why its small
@@ -7,6 +7,8 @@
 //! Throughout, `to` is the offset in the image at which a value goes. For a container the offset is
 //! called `slot`, since only the container's *slot* goes there. The slot says where to find the items,
 //! which are in a *block* of the image's heap.
+//!
+//! A value may be *refused*, for instance if it is too large. The error is then a [`Refusal`].
 
 #![forbid(unsafe_code)]
 
@@ -33,9 +35,10 @@ pub struct Writer {
     pub heap_used: usize,
     /// How many containers there are around the value that is being written.
     depth: usize,
-    /// Set only to find out what has made the state too large. A container that takes at least this
-    /// many bytes is then refused, and the refusal has the container's path.
+    /// Usually `None`. While [`Writer::write_afresh`] looks for what has made the state too large, any
+    /// container of at least this many bytes is refused, so that the refusal names that container.
     blamed_size: Option<usize>,
+    /// The order of each large map's keys, which is kept to save sorting them again.
     orders: Orders,
     /// Each serde value is encoded into this, to save allocating.
     serde_buffer: Vec<u8>,
@@ -96,6 +99,7 @@ impl Writer {
                     stride: items.shape().image_size,
                 };
                 let written = self.write_row(items, places);
+                // A refusal's path gains the index of the item that was refused.
                 written.map_err(Refusal::in_items)
             }
             View::String(text) => self.write_bytes(text.as_bytes(), to),
@@ -116,6 +120,7 @@ impl Writer {
         Ok(())
     }
 
+    /// Writes a value whose layout only the compiler knows, such as an `Option`.
     #[inline(always)]
     fn write_opaque(&mut self, opaque: Opaque, to: usize) -> Written {
         let shape = opaque.shape();
@@ -140,8 +145,8 @@ impl Writer {
         let fields_start = to + tag_size;
         // `put` returns whether the bytes have changed. A new tag means a different variant.
         let is_other_variant = self.image.put(to, tag);
-        // The earlier variant's containers may have left their slots here, which must not be mistaken
-        // for those of this variant's containers.
+        // The earlier variant may have left its containers' slots here. Clear them, or this variant's
+        // containers would take those bytes for their own slots.
         if is_other_variant {
             let end = to + shape.image_size;
             self.image.clear(fields_start..end);

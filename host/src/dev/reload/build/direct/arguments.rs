@@ -1,12 +1,13 @@
-//! Turns cargo's arguments for a crate into those of a direct build.
+//! Turns cargo's arguments for a crate into those of a direct build. A direct build has a *level* of
+//! optimisation, either quick or optimised, and each level has its own folder.
 
 use std::path::Path;
 
 use super::graph::{CrateGraph, CrateId};
 use super::level::Level;
 
-/// The arguments for one crate. Nothing that the author has set is overridden. Only cargo's own
-/// arguments are changed. The author's `RUSTFLAGS` come later in the command, and so still win.
+/// Rustc's arguments for one crate. Only the arguments that cargo chose by itself are changed, so the
+/// author's settings still hold. That includes `RUSTFLAGS`, which come later in the command and so win.
 pub fn for_crate(graph: &CrateGraph, id: CrateId, level: Level, is_debugged: bool) -> Vec<String> {
     let mut arguments = redirected(graph, id, level);
     if level == Level::Quick && graph[id].can_be_quick {
@@ -56,8 +57,8 @@ fn leave_unoptimised(arguments: &mut Vec<String>) {
     if let Some(option) = cargos_own(arguments).find(|it| it.starts_with("opt-level=")) {
         *option = "opt-level=0".to_owned();
     }
-    // Debug assertions are off by default in an optimised build, but on by default at level 0. So if
-    // cargo has relied on the default, keep them off.
+    // Debug assertions are off by default in an optimised build, but on by default at level 0. If
+    // no argument mentions them, cargo meant them to be off, so say that explicitly.
     if !arguments.iter().any(|it| it.contains("debug-assertions")) {
         arguments.push("-Cdebug-assertions=off".to_owned());
     }
