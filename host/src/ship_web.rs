@@ -1,4 +1,4 @@
-//! The shipped game in a browser. `host/web` is the platform.
+//! The shipped game's `main` in a browser. It only hands the game to the crate in `host/web`.
 
 use std::process::ExitCode;
 
@@ -6,7 +6,7 @@ use kit::abi::Entries;
 
 use crate::embedded;
 
-/// Starts the game, which the page then drives.
+/// Gets the game ready, and returns at once. The page's scripts then start the game and run its frames.
 pub fn main(entries: Entries) -> ExitCode {
     let game = host_web::Shipped {
         entries,

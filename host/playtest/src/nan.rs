@@ -1,4 +1,4 @@
-//! Finds the floats of a state that are NaN.
+//! Searches a state for a float that is NaN.
 
 use std::collections::HashSet;
 
@@ -32,31 +32,32 @@ impl NanFinder {
         Self { types_with_floats }
     }
 
-    /// The path of the first NaN in the state. A field is skipped if its own default has a NaN.
+    /// The path of the first NaN in the state, if there is one. A field whose own default has a NaN is
+    /// skipped, since a NaN there is intended.
     pub fn first(&self, state: &State) -> Option<String> {
-        let root_path = Path::default;
-        let path = self.find(state.root(), &root_path)?;
+        let make_root_path = Path::default;
+        let path = self.find(state.root(), &make_root_path)?;
         Some(path.to_string())
     }
 
-    /// Searches a value and all that it holds. `path` makes the value's path, and is called only when a
-    /// NaN is found, since making a path for each value would take most of the time.
-    fn find(&self, value: Value, path: &dyn Fn() -> Path) -> Option<Path> {
+    /// Searches a value and all that it holds. `make_path` gives the value's path. It is called only when
+    /// a NaN is found, since making a path for each value would take most of the time.
+    fn find(&self, value: Value, make_path: &dyn Fn() -> Path) -> Option<Path> {
         let described = value.described();
         if let Kind::Scalar(scalar) = described.kind {
             let is_nan = matches!(scalar.read(value.bytes()), Number::Float(it) if it.is_nan());
-            return is_nan.then(path);
+            return is_nan.then(make_path);
         }
         if !self.types_with_floats.contains(&value.ty) {
             return None;
         }
         // An enum's fields have the variant's name in their paths.
-        let owner_path = || match value.variant() {
-            Some(variant) => path().field(&variant.names.name),
-            None => path(),
+        let make_owner_path = || match value.variant() {
+            Some(variant) => make_path().field(&variant.names.name),
+            None => make_path(),
         };
         for (field, part) in value.fields() {
-            let found = self.find(part, &|| owner_path().field(&field.names.name));
+            let found = self.find(part, &|| make_owner_path().field(&field.names.name));
             if found.is_some() && !self.is_nan_intended(field, value.layout) {
                 return found;
             }
@@ -65,8 +66,8 @@ impl NanFinder {
             .items()
             .find_map(|(index, item)| match described.kind {
                 // An optional value has at most one item, so its path has no index.
-                Kind::Maybe(_) => self.find(item, path),
-                _ => self.find(item, &|| path().item(index)),
+                Kind::Maybe(_) => self.find(item, make_path),
+                _ => self.find(item, &|| make_path().item(index)),
             })
     }
 

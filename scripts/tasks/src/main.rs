@@ -1,7 +1,8 @@
 //! The program behind `cargo verify`, `cargo ship` and the like, which are aliases in
 //! `.cargo/config.toml`.
 
-// These two modules are the host's own files, so that the host and `cargo ship` always agree.
+// These two modules are the host's own files. Sharing them makes the host and `cargo ship` agree on the
+// game's id, and on how to list the changes that are in the running game but not on disk.
 #[path = "../../../host/src/dev/identity.rs"]
 mod identity;
 #[path = "../../../host/src/dev/unshipped/list.rs"]

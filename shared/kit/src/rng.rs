@@ -72,8 +72,8 @@ impl Rng {
 
     /// A vector of length 1, pointing anywhere.
     pub fn direction(&mut self) -> Vec2 {
-        // This picks points in a square until one is in the circle. A sine would be simpler, but
-        // its last digit differs between systems, and a recording must play anywhere.
+        // This picks points in a square until one is in the circle of radius 1. A random angle would be
+        // simpler, but a sine's last digit differs between systems, and a recording must play anywhere.
         loop {
             let x = self.float(-1.0..1.0);
             let y = self.float(-1.0..1.0);
@@ -103,8 +103,8 @@ impl Rng {
 
     /// A number from 0 to just below `count`.
     fn below(&mut self, count: u64) -> u64 {
-        // The result is `count` times the fraction `bits / 2^64`, which is below 1. Multiplying comes
-        // first, so that it all stays in whole numbers.
+        // `bits / 2^64` is a fraction below 1, and the result is `count` times that fraction. To stay in
+        // whole numbers, this multiplies first, and then divides by 2^64 with a shift.
         let scaled = u128::from(self.bits()) * u128::from(count);
         (scaled >> 64) as u64
     }

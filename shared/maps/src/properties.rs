@@ -1,4 +1,5 @@
-//! Tiled's custom properties, and LDtk's fields.
+//! The named values that a map's author sets in the editor. Tiled calls them custom properties, and LDtk
+//! calls them fields.
 
 use std::collections::BTreeMap;
 
@@ -6,7 +7,8 @@ use shared::{Color, Vec2};
 
 use crate::Picture;
 
-/// Values by their names. Each method gives `None` if there is no value of its kind with that name.
+/// Values by their names. A method such as [`Properties::int`] gives `None` if no value has that name, or
+/// if the value is of another kind.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Properties(BTreeMap<String, Value>);
 
@@ -26,6 +28,7 @@ pub enum Value {
     File(String),
     /// The middle of a cell, in the map's pixels.
     Point(Vec2),
+    /// A tile's picture.
     Tile(Picture),
     Object(Link),
     List(Vec<Value>),

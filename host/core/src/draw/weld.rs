@@ -10,17 +10,17 @@ use super::corners::ROUNDER;
 /// Edges that are closer than this many pixels are meant to touch.
 const MAX_GAP: f32 = 1.0 / 256.0;
 
-/// The length of [`Welder::edges`]. Pixels that are this far apart share an entry.
+/// The length of [`Welder::edges`]. A pixel's number wraps round at this length, to give its index there.
 const REMEMBERED_PIXELS: usize = 2048;
 
-/// Two edges are compared only if they round to the same pixel. So a close pair is missed if the border
-/// between rounding down and rounding up lies between them. Edges often lie at halves and quarters of a
-/// pixel, so the border is shifted by this much, to where edges seldom are.
+/// Two edges are compared only if they round to the same pixel, so a close pair such as 7.499 and 7.501
+/// would be missed. Edges often lie at halves and quarters of a pixel. So the border between rounding
+/// down and rounding up is shifted by this much, to where edges seldom are.
 const BORDER_SHIFT: f32 = 0.13;
 
 /// Welds edges along one axis.
 pub struct Welder {
-    /// The last edge that was seen in each pixel, in the game's units.
+    /// For each pixel, the edge that later edges there are welded to. Edges are in the game's units.
     edges: Box<[f32; REMEMBERED_PIXELS]>,
 }
 
@@ -41,7 +41,8 @@ impl Welder {
     /// pixels in one of the game's units.
     #[inline(always)]
     pub fn weld(&mut self, corners: Vec4, zoom: f32) -> Vec4 {
-        // The first corner (`x`) and the third (`z`) are opposite, so they give an upright quad's edges.
+        // Here `.x` and `.z` are not axes, but the first corner and the third. Those two are opposite, so
+        // they give both edges of an upright quad.
         let first_edge = self.weld_edge(corners.x, zoom);
         let opposite_edge = self.weld_edge(corners.z, zoom);
         // Each corner that lay on one of those two edges moves with it.

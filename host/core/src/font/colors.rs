@@ -1,4 +1,5 @@
-//! Colour glyphs, such as emoji. In version 0 of a font's COLR table, each is a stack of plain glyphs.
+//! Colour glyphs, such as emoji. A font describes them in its COLR table. In version 0 of that table, a
+//! colour glyph is a stack of *layers*, and each layer is a plain glyph in one colour.
 
 use kit::Color;
 use skrifa::raw::TableProvider;

@@ -1,4 +1,8 @@
-//! From a finding to a short recording in `game/recordings/`.
+//! Writes each of a playtest's findings as a short recording in `game/recordings/`.
+//!
+//! A *finding* is a *trouble*, such as a panic or a NaN, together with the way to cause it. Most come
+//! from a *round*: a short spell of random play, which begins at a stored state called a *spot*. To *cut*
+//! a round's input is to leave out whatever is not needed to cause the trouble.
 
 use std::fs;
 use std::hash::Hash;
@@ -23,13 +27,13 @@ use super::{Playtest, lock};
 use crate::dev::messages::Message;
 use crate::{files, source_hash, stack};
 
-/// A recording begins where play began, such as at a fresh start, if that *origin* is at most this many
-/// frames before the trouble. Otherwise it begins at the start of the round that found the trouble.
+/// The *origin* is where play began, such as a fresh start. A recording may begin there if the trouble
+/// comes within this many frames. Otherwise the recording begins at the spot of the trouble's round.
 const MAX_FRAMES_FROM_ORIGIN: u64 = 3600;
 
 // To cut a recording down, many shorter inputs are attempted, until `MAX_EFFORT` is spent. Effort is
 // counted in frames and not in seconds, so that the same seed gives the same recording. An attempt costs
-// the frames that it plays, plus `EFFORT_OF_ATTEMPT`. One that ends in the trouble also costs
+// the frames that it plays, plus `EFFORT_OF_ATTEMPT`. If the trouble comes, the attempt also costs
 // `EFFORT_OF_HANG` for a hang, or `EFFORT_OF_FAULT` for any other trouble.
 const MAX_EFFORT: u64 = 80_000;
 const EFFORT_OF_ATTEMPT: u64 = 150;
@@ -56,33 +60,33 @@ pub fn all(
     for share in shares {
         let playtest = playtest.clone();
         threads.push(stack::spawn(move || {
-            let reports = share.iter().map(|it| write(it, &playtest));
-            reports.collect::<Result<Vec<_>>>()
+            let texts = share.iter().map(|it| write(it, &playtest));
+            texts.collect::<Result<Vec<_>>>()
         }));
     }
-    let mut reports = Vec::new();
+    let mut texts = Vec::new();
     for thread in threads {
         while !thread.is_finished() {
             playtest.wait_for_interrupt(messages, Duration::from_millis(20));
         }
         let written = thread.join().expect("writing does not panic")?;
-        reports.extend(written.into_iter().flatten());
+        texts.extend(written.into_iter().flatten());
     }
-    Ok(reports)
+    Ok(texts)
 }
 
 /// Writes one finding's recording. Returns the text to print about it, or `None` if the finding turns
 /// out to be a false alarm.
 fn write(finding: &Finding, playtest: &Playtest) -> Result<Option<String>> {
     let cause = finding.trouble.cause();
-    // To record a round is to play it again. `repeated` holds the trouble if it came that time too.
+    // Recording a round plays the round again. `repeated` is `Some` if the trouble came again too.
     let (mut recorder, repeated) = match &finding.way {
         Way::Start { seed } => (record_start(&finding.trouble, *seed, playtest)?, None),
         Way::Round { spot, steps } => record_round(&cause, spot, steps, playtest)?,
     };
     let mut description = repeated.as_ref().unwrap_or(&finding.trouble).to_string();
     if repeated.is_none() && matches!(finding.way, Way::Round { .. }) {
-        // A call that was slow only once has probably waited for a busy machine.
+        // A hang that does not come again was probably only a slow call on a busy machine.
         if matches!(cause.kind, CauseKind::Hang { .. }) {
             return Ok(None);
         }
@@ -138,6 +142,7 @@ fn record_round(
     for (start, steps) in candidates {
         let trouble = trial.repeat(cause, start, &steps, &mut |_| {});
         if trouble.is_some() {
+            // Drop the input that comes after the trouble.
             let steps = shortened(&steps, trial.frames);
             let steps = cut(cause, start, steps, &mut trial, playtest);
             return record(cause, start, &steps, &mut trial);
@@ -200,9 +205,9 @@ fn record(
     Ok((recorder, trouble))
 }
 
-/// The file's name comes from a hash of the cause, so finding the same trouble again replaces its
-/// recording. But if `cargo accept` has made that recording into a test, it is kept, and the new
-/// recording gets the next free name.
+/// Chooses the file for a new recording. The name comes from a hash of the cause, so finding the same
+/// trouble again replaces the old recording. But an old recording that `cargo accept` has made into a
+/// test is kept, and the new one gets the next free name.
 fn file_for(cause: &Cause, folder: &Path) -> PathBuf {
     let mut hasher = Xxh3Default::new();
     cause.hash(&mut hasher);

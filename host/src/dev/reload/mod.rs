@@ -11,7 +11,7 @@
 //!
 //! With `--no-build`, another tool builds the library, and step 3 is only to watch that file.
 //!
-//! `renew` is apart from these steps: it watches and builds the host's own source.
+//! The module `renew` has no part in these steps: it watches and builds the host's own source.
 
 mod build;
 mod dep_info;
@@ -52,6 +52,7 @@ impl Reloader {
     /// end with the process.
     pub fn start(self) -> AssetFiles {
         let sources = SourceWatcher::new(self.project.clone(), self.poll);
+        // Give the main loop the literal of each `tune!`, as it is on disk.
         let literals = sources.latest().literals();
         self.sender.send(Message::Literals(literals));
 
@@ -106,7 +107,7 @@ fn follow_sources(reloader: &Reloader, mut sources: SourceWatcher, builder: Opti
         if let Some(builder) = &builder {
             builder.give(now, change);
         }
-        // A runner starts during the build, so that it is ready for the new library.
+        // Start a spare runner during the build, so that the new library need not wait for one.
         if change == SourceChange::Code {
             launcher.start_spare();
         }

@@ -1,4 +1,7 @@
-//! The runs of cargo and rustc that are under way, which other threads can end.
+//! Runs cargo and rustc, and keeps a list of their processes so that other threads can end them.
+//!
+//! The *builder* is the thread that builds the game. A save of the code is noted here at once, so that
+//! it can cancel a run. The builder hears of that save only later, when it is between runs.
 
 use std::io::{self, BufRead, BufReader, PipeReader, Write};
 use std::process::{Child, Command, Stdio};
@@ -7,14 +10,14 @@ use std::time::SystemTime;
 
 use crate::os;
 
-/// How many processes may be started ahead, to wait for their input.
+/// How many processes may be waiting at once. See [`Processes::start_ahead`].
 const MAX_WAITING: usize = 4;
 
 /// A handle to the running processes. All of its clones share the same ones.
 #[derive(Clone, Default)]
 pub struct Processes {
     shared: Arc<Mutex<Shared>>,
-    /// This is set when the first process is being started.
+    /// Set once the first process is being started. See [`Self::wait_until_begun`].
     has_begun: Arc<OnceLock<()>>,
 }
 
@@ -82,7 +85,8 @@ impl Processes {
         self.follow(started, on_save, on_line)
     }
 
-    /// Starts a command that waits for its input, unless one of this name is waiting already.
+    /// Starts a command before it is needed, to save time later. The command then waits for its input,
+    /// from [`Self::run_waiting`]. Does nothing if a command of this name is waiting already.
     pub(super) fn start_ahead(&self, name: String, mut command: Command) {
         if self.shared().waiting.iter().any(|it| it.name == name) {
             return;
@@ -130,14 +134,14 @@ impl Processes {
         }
     }
 
-    /// Waits until another thread is starting the first process. By then that thread holds the lock
-    /// [`os::lock_spawning`]. Opening the window needs the same lock, so the process starts first.
+    /// Waits until another thread has taken the lock [`os::lock_spawning`] to start the first process.
+    /// Opening the window needs the same lock, so a window that is opened next cannot delay that process.
     pub(super) fn wait_until_begun(&self) {
         self.has_begun.wait();
     }
 
-    /// Notes a save of the code, and ends the runs that a save cancels. No such run can start again
-    /// before [`Self::catch_up`].
+    /// Notes a save of the code, and ends each run that has [`OnSave::Cancel`]. Any new run of that kind
+    /// is cancelled too, until [`Self::catch_up`] is called with the newest save's number.
     pub(super) fn note_save(&self) -> SaveNumber {
         let mut shared = self.shared();
         shared.newest_save.0 += 1;
@@ -178,8 +182,8 @@ impl Processes {
         }
     }
 
-    /// Whether building has stopped for good. On Windows a host lives as long as its successor
-    /// does, and must not go on building.
+    /// Whether [`Self::stop`] has been called. The host may live on long after that: on Windows, an old
+    /// host waits for its successor to exit, and must not build meanwhile.
     pub(super) fn is_stopped(&self) -> bool {
         self.shared().is_stopped
     }
@@ -231,7 +235,7 @@ impl Shared {
     }
 
     /// Adds a process to those that are running. The process is ended instead if building has stopped,
-    /// or if it is cancelled by a save that the builder has yet to hear of.
+    /// or if a save has already made the run out of date.
     fn admit(&mut self, running: Running) {
         let is_outdated = self.is_behind() && running.on_save == OnSave::Cancel;
         if self.is_stopped || is_outdated {

@@ -67,9 +67,9 @@ pub struct Session {
     updates_left: Option<u64>,
     /// See [`Options::pauses_for_losses`].
     pauses_for_losses: bool,
-    /// The game has paused for a loss, and the author has yet to mend the edit or accept the loss.
+    /// Whether the game has paused for a loss that the author has yet to mend or accept.
     has_unaccepted_loss: bool,
-    /// The state comes from a recording, so it must not reach the player saves.
+    /// Whether the state comes from a recording. If so, what the game saves must not be stored.
     is_from_recording: bool,
     /// Whether the replay matched its recording. `None` until a replay has ended.
     replay_matched: Option<bool>,
@@ -151,7 +151,8 @@ impl Session {
         &self.game.tunables
     }
 
-    /// The caller says whether the host is `building`, since the session knows nothing of builds.
+    /// Describes the session as it is now. The caller says whether the host is `building`, since the
+    /// session knows nothing of builds.
     pub fn status(&self, building: bool) -> Status {
         Status {
             frame: self.game.timeline.frame(),
@@ -249,15 +250,16 @@ impl Session {
         let Some(input) = self.next_input(input, engine) else {
             return;
         };
-        // An update in a loop leaves the history's later frames alone. Any other update makes its own
-        // frame the newest, even after a seek. The state is then no longer from the past, so the game may
-        // use the stored player saves again.
+        // An update in a loop keeps the history's later frames. Any other update drops them, and so
+        // turns a draft into the present.
         let keeps_future = self.looped_frames().is_some();
+        // An update in the present uses the stored player saves, unless the state is from a recording.
         if !keeps_future && !self.is_from_recording {
             engine.saves.use_stand_ins(None);
         }
         let has_succeeded = self.game.update(input, keeps_future, engine, window);
         if has_succeeded {
+            // To play on is to accept any loss.
             self.has_unaccepted_loss = false;
             self.updates_left = self.updates_left.map(|left| left - 1);
             self.check_replay(engine, window);
@@ -304,8 +306,8 @@ impl Session {
         self.game.holder.library()?;
         self.stop_playing_back(engine);
         let is_reset = snapshot.is_none();
-        // The game goes back to the stored player saves. But if the old state is from a recording, the
-        // stand-ins stay until a reset.
+        // The game goes back to the stored player saves. But once its state has come from a recording,
+        // only a reset ends the stand-ins. Loading a snapshot does not.
         if is_reset || !self.is_from_recording {
             engine.saves.use_stand_ins(None);
         }
@@ -320,8 +322,8 @@ impl Session {
         replaced
     }
 
-    /// Calls `unload` for the last time. This goes to the newest frame first, since the game may make a
-    /// player save in `unload`, and that save must not hold a state from the past.
+    /// Calls the game's `unload` for the last time. If the state is a draft, this first seeks to the
+    /// newest frame, since a player save that is made in `unload` must not come from the past.
     pub fn end(&mut self, engine: &mut Engine, window: &mut dyn Responsive) {
         if self.game.timeline.is_draft()
             && self.game.holder.is_running()

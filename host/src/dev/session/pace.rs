@@ -12,8 +12,8 @@ const FEWEST_FRAMES: usize = 3;
 
 const ENOUGH_TIME: Duration = Duration::from_millis(100);
 
-/// An optimised frame that takes less than this would stay under [`TOO_HEAVY`] in a quick library,
-/// which may be twenty times as slow.
+/// A quick library may be twenty times as slow as an optimised one. So if an optimised frame takes less
+/// than this, the same frame in a quick library would stay under [`TOO_HEAVY`].
 const LIGHT: Duration = Duration::from_micros(600);
 
 /// A quarter of the 16 ms that a frame has.
@@ -22,7 +22,7 @@ const HEAVY: Duration = Duration::from_millis(4);
 /// The 16 ms that a frame has, less about 4 for the host.
 const TOO_HEAVY: Duration = Duration::from_millis(12);
 
-/// How much time a series of frames has taken.
+/// The verdict on a series of frames: how heavy they were, judged by the time that they took.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Weight {
     /// The mean is under [`LIGHT`], and each frame had an update.
@@ -36,7 +36,7 @@ pub enum Weight {
 
 #[derive(Default)]
 pub struct Pace {
-    /// The time of each frame's `update` and `draw`.
+    /// For each frame, how long its `update` and `draw` took together.
     frames: Vec<Duration>,
     /// Whether the latest call was an `update`, so that a `draw` now belongs to the same frame.
     awaits_draw: bool,

@@ -3,11 +3,16 @@
 //! To add a callback, list it here. The compiler then points to the `match` in the host that must
 //! handle it. Then give `Canvas` or `Context` a method that calls the new callback, for games to use.
 //!
-//! Each entry reads `method => Variant { arguments }`. The game's side calls that method of `Host`, and
-//! the host's side receives that variant of the enum. `table.rs` explains the heading of each list.
+//! Each entry reads `method => Variant { arguments }`. The game calls that method on a [`Host`], which is
+//! its handle to the host. The host then receives that variant of the enum. `table.rs` explains the line
+//! that opens each list, such as `enum Drawing in Drawings, …`.
 //!
-//! An argument called `image` is the name of a picture. The arguments `json` and `defaults` together
-//! give a type's layout, as in [`crate::live::Description`].
+//! - An argument called `image` is the name of a picture. In the comments, though, an *image* is a value
+//!   as bytes with no pointers in them.
+//! - The arguments `json` and `defaults` together give a type's layout, as in
+//!   [`crate::live::Description`].
+//! - `nothing: ()` stands for no arguments.
+//! - A *parser* is a function that the game gives, to turn an asset's files into a value.
 
 use glam::{UVec2, Vec2};
 
@@ -68,7 +73,8 @@ callbacks! {
         described => Described { json: str, defaults: [u8] }
         /// One `tune!`, with the source text of its literal and range.
         tunable => Tunable { name: str, file: str, line: u32, literal: str, range: str }
-        /// The type of an integer `tune!`, such as `u8`. It is known once the tunable has been read.
+        /// The type of an integer `tune!`, such as `u8`. The type is known only once the game has read
+        /// the tunable.
         tunable_type => TunableType { name: str, integer: str }
         /// A `#[live(serde)]` value did not decode, so it has its default. `slot` is its offset in the
         /// image of the state that the host gave.
@@ -117,7 +123,7 @@ callbacks! {
         read_input => ReadInput { nothing: () }
         /// The game has read [`Host::between`], so it must be drawn for each refresh of the screen.
         read_between => ReadBetween { nothing: () }
-        /// The player wants a replay to send to the author.
+        /// Gives the player a replay of the recent play, to send to the author as a bug report.
         report => Report { nothing: () }
         /// Ends the run.
         quit => Quit { nothing: () }
@@ -142,7 +148,8 @@ callbacks! {
         old_value => OldValue { path: str, json: str, defaults: [u8] }
         /// A player save, as a valid image of the layout given.
         saved => Saved { name: str, json: str, defaults: [u8] }
-        /// A part of a player save as it is stored, as a valid image of the layout given.
+        /// A part of a player save, as a valid image of the layout given. `path` is looked up in the save
+        /// as it is stored, before any migration.
         saved_part => SavedPart { name: str, path: str, json: str, defaults: [u8] }
         /// The names of the player saves in order, each followed by [`super::NAME_END`].
         save_names => SaveNames { nothing: () }

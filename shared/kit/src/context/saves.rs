@@ -1,4 +1,4 @@
-//! Player saves.
+//! Player saves: values that the game stores by name, and reads back in this run or a later one.
 
 use super::Context;
 use crate::abi::NAME_END;
@@ -16,7 +16,8 @@ impl Context<'_> {
         };
     }
 
-    /// What [`Context::save`] stored, in this run or an earlier one, migrated to today's `T`.
+    /// Reads back what [`Context::save`] stored, in this run or an earlier one. The value is migrated if
+    /// `T` has changed since. Gives `None` if the save is missing or cannot be read.
     pub fn saved<T: Live>(&self, name: &str) -> Option<T> {
         let layout = Description::of::<T>();
         let image = self.host.saved(name, &layout.json, &layout.defaults)?;
@@ -66,9 +67,8 @@ impl Context<'_> {
         self.host.delete_save(name);
     }
 
-    /// Shows the host what serde has made of a save. Serde skips the fields that it does not know,
-    /// and the host has no other way to see that loss. `given` is the image that the host answered with,
-    /// and the host compares that with the image of the decoded value.
+    /// Lets the host see what serde has dropped from a save, since serde silently skips unknown fields.
+    /// The host compares two images: `given`, which it answered with, and that of the decoded value.
     fn report_decoded<T: Live>(
         &self,
         name: &str,
@@ -79,7 +79,8 @@ impl Context<'_> {
         let Ok(image) = raw::image_of(&decoded.value, name) else {
             return;
         };
-        // The host expects one line for each value that did not decode: its offset, and the reason.
+        // A *refusal* is a serde value that did not decode. The host expects a line for each, with the
+        // offset of the value's slot and the reason.
         let mut refusals = String::new();
         for refused in &decoded.refused {
             let reason = refused.reason.replace('\n', " ");

@@ -1,8 +1,8 @@
 //! Copies a few bytes, and notices whether that changed any.
 //!
-//! A frame does this for nearly every field of the state. Comparing or copying a slice of unknown
-//! length takes a function call, which costs far more than the work itself. So short slices are
-//! handled in pieces of a constant length.
+//! The kit does this in each frame for nearly every field of the state, to bring the image up to date.
+//! Comparing or copying a slice of unknown length takes a function call, which costs far more than the
+//! work itself. So short slices are handled in pieces of a constant length, which need no call.
 
 /// Up to this many bytes are compared and copied with no function call.
 pub const SHORT: usize = 32;

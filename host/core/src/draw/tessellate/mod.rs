@@ -1,5 +1,8 @@
-//! Goes through the calls that draw the game's picture. Each becomes triangles, or changes how later
-//! triangles are painted.
+//! Goes through the game's draw calls, each of which is a [`Drawing`]. A call either becomes triangles,
+//! or changes how later triangles are painted.
+//!
+//! A *target* is what the calls draw on: the game's picture, an offscreen picture or the window. Targets
+//! nest, and the outermost one is the *base target*.
 
 mod pictures;
 mod targets;
@@ -37,7 +40,7 @@ pub struct Resources {
     atlas: Atlas,
 }
 
-/// One pass over a picture's calls.
+/// Turns one picture's draw calls into triangles, and has them painted.
 pub struct Tessellator<'a> {
     batcher: Batcher<'a>,
     shaders: &'a mut Shaders,
@@ -48,7 +51,7 @@ pub struct Tessellator<'a> {
     typesetter: &'a mut Typesetter,
     /// The filter for any asset or offscreen picture that the game has not given a filter.
     default_filter: Filter,
-    /// The shaders, by their ids in the game's calls. One that has never compiled is left out.
+    /// The shaders, by their ids in the game's calls. A shader that has never compiled is left out.
     shader_uses: HashMap<u32, Rc<ShaderUse>>,
     /// The faint copies of moving things that show a trail. See `ghosts.rs`.
     ghosts: &'a [Ghost],
@@ -153,7 +156,8 @@ impl<'a> Tessellator<'a> {
             // An empty name marks the end of the innermost target.
             Drawing::Target { name: "", .. } => self.end_target(),
             Drawing::Target { name, size } => self.begin_offscreen(name, *size),
-            // Only `paint_window` gets here, and its base target is the window.
+            // `paint` keeps these calls for later. So this arm runs only during `paint_window`, when the
+            // base target is the window.
             Drawing::TargetWindow { .. } => self.begin_target(self.batcher.base_target()),
             Drawing::Filter { image, filter } => {
                 self.textures
@@ -257,10 +261,11 @@ impl<'a> Tessellator<'a> {
         }
         self.set_draw_state(ghost.draw_state);
         for drawing in ghost.calls.drawings() {
-            // A call that draws nothing may leave `call_start` as it was. So it is set here, or else
-            // `remove_if_large` would look at the previous call's triangles.
+            // `call_start` is the index of a call's first triangle. A call that draws nothing may not set
+            // it, so set it here. Otherwise `remove_if_large` would see the previous call's triangles.
             self.batcher.call_start = self.batcher.mesh.triangle_count();
             self.draw(drawing);
+            // A ghost as large as a backdrop would only hide the picture.
             ghosts::remove_if_large(self.batcher.mesh, self.batcher.call_start);
         }
     }

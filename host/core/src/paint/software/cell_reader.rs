@@ -6,12 +6,13 @@ use kit::{Rect, UVec2, Vec2, Vec4, vec2};
 
 use crate::paint::pixels::{color_at, unpack};
 
-/// Reads one cell of a texture, and nothing round it. A cell is the part that a triangle shows.
+/// Reads one cell of a texture, and nothing round it. A *cell* is the rectangle of the texture that a
+/// triangle may show, such as one sprite in a sheet. A *texel* is one of the texture's own pixels.
 pub struct CellReader<'a> {
     texture: &'a RgbaImage,
     cell: Rect,
     filter: Filter,
-    /// How many texels one pixel spans, up to 1.
+    /// How many texels one painted pixel spans, up to 1. Only [`Filter::Sharp`] uses this.
     footprint: Vec2,
     /// The centre of the cell's top left texel.
     first_center: Vec2,
@@ -32,7 +33,7 @@ impl<'a> CellReader<'a> {
         }
     }
 
-    /// The point of the texture that a `uv` stands for, in texels.
+    /// The point of the texture to read for a `uv`, in texels. A `uv` runs from 0 to 1 across the cell.
     #[inline]
     pub fn locate(&self, uv: Vec2) -> Vec2 {
         let at = self.cell.top_left() + uv * self.cell.size();

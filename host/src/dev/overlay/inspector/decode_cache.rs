@@ -8,7 +8,7 @@ use rmpv::Value as Packed;
 use store::tree::Tree;
 use store::{Path, Value};
 
-/// What each unfolded row last showed.
+/// The decoded value for each row of the inspector that has needed one lately.
 #[derive(Default)]
 pub struct DecodeCache {
     by_row: HashMap<Path, Entry>,
@@ -20,6 +20,7 @@ struct Entry {
     encoded: Vec<u8>,
     /// The part that the row shows. `None` if `encoded` does not decode, or lacks that part.
     part: Option<Rc<Packed>>,
+    /// Whether the entry has been asked for since the last [`DecodeCache::forget_unused`].
     is_in_use: bool,
 }
 

@@ -1,4 +1,4 @@
-//! Notices when `game/name.txt` is saved.
+//! Tells the main loop of each save of `game/name.txt`, which holds the game's name.
 
 use std::path::PathBuf;
 use std::thread;
@@ -19,7 +19,8 @@ impl Subject for NameFile {
     }
 }
 
-/// Watches the file for as long as the process lives.
+/// Starts a thread that watches the file for as long as the process lives. With `poll`, the thread looks
+/// at regular intervals instead of waiting for file events.
 pub fn start(path: PathBuf, poll: bool, sender: Sender) {
     let mut watcher = Watcher::new(NameFile { path }, poll);
     thread::spawn(move || {

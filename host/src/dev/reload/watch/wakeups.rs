@@ -39,6 +39,7 @@ pub struct Waker(Sender<notify::Result<Event>>);
 impl Waker {
     pub fn wake(&self) {
         let Self(events) = self;
+        // The thread is waiting for a file event, so send a made-up one.
         let _ = events.send(Ok(Event::new(EventKind::Other)));
     }
 }
@@ -49,6 +50,7 @@ impl Wakeups {
         let (sender, events) = mpsc::channel();
         let mut system = None;
         if !poll {
+            // `CORE` asks for events about changes, and for none about a file being opened or closed.
             let config = Config::default().with_event_kinds(EventKindMask::CORE);
             match RecommendedWatcher::new(sender.clone(), config) {
                 Ok(watcher) => system = Some(watcher),
@@ -101,8 +103,8 @@ impl Wakeups {
         self.watched.len() > count_before
     }
 
-    /// Waits for an event, or until it is time to poll. Returns whether the files may have changed.
-    /// Once the deadline has passed, it returns false.
+    /// Waits for an event, the deadline or the time to poll, whichever comes first. Returns whether the
+    /// files may have changed. If the deadline has already passed, this returns false at once.
     pub fn wait_until(&mut self, deadline: Instant) -> bool {
         let Some(mut limit) = deadline.checked_duration_since(Instant::now()) else {
             return false;
@@ -134,8 +136,9 @@ impl Wakeups {
     }
 }
 
-/// The top of the tree that a folder is in. A watch does not follow links, so each link counts as
-/// the top of a tree of its own.
+/// The folder to watch recursively, so that `folder` is covered. That is normally the one among `trees`
+/// that contains `folder`. But a watch does not follow symbolic links, so a link on the way up counts as
+/// the top instead. Returns `None` if `folder` is in none of the trees.
 fn top_of_tree<'a>(folder: &'a Path, trees: &[PathBuf]) -> Option<&'a Path> {
     let tree = trees.iter().find(|it| folder.starts_with(it))?;
     folder.ancestors().find(|it| it == tree || it.is_symlink())

@@ -1,5 +1,5 @@
 //! Waits until some files have changed, and have then *settled*: stood still for long enough to count
-//! as saved. A *look* is one scan of all the files.
+//! as saved. A *look* lists the files and notes how each is at that moment, settled or not.
 
 use std::fs::File;
 use std::path::Path;
@@ -19,7 +19,7 @@ const SETTLE_WHEN_GONE: Duration = Duration::from_millis(400);
 /// What a [`Watcher`] looks at.
 pub trait Subject {
     /// The size in bytes of the largest file that is read. A larger file is known only by its
-    /// `Stamp`.
+    /// `Stamp`, which has such things as its size and modification time.
     const MAX_READ: u64;
 
     /// How often to look even though no file event has come, in case one was lost.
@@ -28,7 +28,8 @@ pub trait Subject {
     /// Lists the files to look at and the folders to watch. This is called for each look.
     fn list(&mut self) -> Listing;
 
-    /// Lets the subject see what a look has found. Returns whether `list` would now give more files.
+    /// Lets the subject see what a look has found, such as a manifest that names a new crate. Returns
+    /// whether `list` would now give more files.
     fn learn(&mut self, _before: &Files, _now: &Files) -> bool {
         false
     }
@@ -37,7 +38,7 @@ pub trait Subject {
 pub struct Watcher<S> {
     pub subject: S,
     wakeups: Wakeups,
-    /// The files as they were when they last settled.
+    /// The files as they were when they last settled, or at a later [`Self::look_again`].
     files: Files,
     /// When the last look began.
     looked_at: SystemTime,
@@ -126,8 +127,8 @@ impl<S: Subject> Watcher<S> {
         }
     }
 
-    /// Sets the modification time to now, for each file that `is_backdated` accepts.
-    /// [`super::backdated`] says why.
+    /// Sets the modification time to now, for each file that `is_backdated` accepts. Cargo would ignore a
+    /// changed file that has an old time. See [`super::backdated`].
     pub fn touch(&mut self, is_backdated: impl Fn(&Path, &Version) -> bool) {
         let mut has_touched = false;
         for (path, version) in &self.files {
@@ -145,6 +146,7 @@ impl<S: Subject> Watcher<S> {
         }
     }
 
+    /// Returns the files as they are now. A file that is unchanged since `last` keeps its [`Version`].
     fn look(&mut self, last: &Files) -> Files {
         self.looked_at = SystemTime::now();
         let listing = self.subject.list();

@@ -1,4 +1,5 @@
-//! Setting a struct's fields, and an enum's variant.
+//! Sets a struct's fields, or an enum's variant, from JSON. In each method, `bytes` is the struct's or
+//! the enum's own part of the image, and is changed in place.
 
 use serde_json::value::RawValue;
 
@@ -18,7 +19,8 @@ impl Parser<'_> {
         if fields.is_empty() && json.get() == "null" {
             return Ok(());
         }
-        // A single unnamed field is written alone, and not inside an array or an object.
+        // For a single unnamed field, as in `Score(u32)`, the JSON is the field's value itself, with no
+        // array or object round it.
         if let [only] = fields
             && only.starts_tuple()
         {
@@ -86,7 +88,7 @@ fn given_fields<'a>(fields: &[Field], json: &'a RawValue) -> Result<Object<'a>, 
     Ok(names.zip(values).collect())
 }
 
-/// A variant as JSON has it: a name alone, or an object whose only key is the name.
+/// A variant from the JSON. There it is either a name alone, or an object of the form `{name: fields}`.
 struct GivenVariant<'a> {
     name: String,
     fields: Option<&'a RawValue>,
