@@ -1,4 +1,5 @@
-//! Lends a game's unit tests the engine's own measuring of texts and animations.
+//! A game's unit tests have no host to ask for a text's size or an animation's length. [`Measurer`]
+//! answers such questions with an engine of its own.
 
 use kit::abi::{Measure, ReadAsset};
 
@@ -19,9 +20,10 @@ impl Measure for Measurer {
             (name, read)
         };
         let files = files.into_iter().map(to_asset_file).collect();
-        // Work that is meant for the background is done at once.
+        // The closure does each piece of decoding at once, where a host would do it in the background.
         let assets = Assets::new(files, |work| work());
-        let engine = Engine::new("", assets, Box::<TemporarySaves>::default());
+        let game_name = "";
+        let engine = Engine::new(game_name, assets, Box::<TemporarySaves>::default());
         Self { engine }
     }
 

@@ -26,35 +26,39 @@ impl Gamepads {
         }
     }
 
-    /// Passes on an event that is about a pad. SDL announces a new pad by a device number, which may
-    /// change. In all later events, the field `which` is the pad's instance id, which never changes.
+    /// Passes a pad's event on to `input`, and ignores any other event.
+    ///
+    /// An event's `which` is the pad's instance id, which never changes. `ControllerDeviceAdded` is the
+    /// exception: its `which` is a device number that may change, so it is not used.
     pub fn handle(&mut self, event: &Event, input: &mut InputQueue) {
         match *event {
             Event::ControllerDeviceAdded { .. } => self.fill_seats(input),
             Event::ControllerDeviceRemoved { which, .. } => {
-                if let Some(pad) = self.seat_of(which) {
-                    self.seats[pad] = None;
-                    input.push(InputEvent::Unplug { pad });
+                if let Some(seat) = self.seat_of(which) {
+                    self.seats[seat] = None;
+                    input.push(InputEvent::Unplug { pad: seat });
                 }
+                // Another pad may be waiting for a free seat.
                 self.fill_seats(input);
             }
             Event::ControllerButtonDown { which, button, .. }
             | Event::ControllerButtonUp { which, button, .. } => {
-                if let Some(pad) = self.seat_of(which)
+                // `Button::ALL` is in SDL's order. It leaves out SDL's last few buttons, such as paddles.
+                if let Some(seat) = self.seat_of(which)
                     && let Some(&button) = Button::ALL.get(button as usize)
                 {
                     let is_down = matches!(event, Event::ControllerButtonDown { .. });
-                    let button = InputButton::Pad { pad, button };
+                    let button = InputButton::Pad { pad: seat, button };
                     input.push(InputEvent::Button(button, is_down));
                 }
             }
             Event::ControllerAxisMotion {
                 which, axis, value, ..
             } => {
-                if let Some(pad) = self.seat_of(which) {
+                if let Some(seat) = self.seat_of(which) {
                     let fraction = f32::from(value) / f32::from(i16::MAX);
                     input.push(InputEvent::MoveAxis {
-                        pad,
+                        pad: seat,
                         axis: axis as usize,
                         // `i16::MIN` is further from zero than `i16::MAX`, so its fraction is below -1.
                         value: fraction.max(-1.0),
@@ -65,7 +69,7 @@ impl Gamepads {
         }
     }
 
-    /// Gives each pad that has no seat the first free one.
+    /// Finds the pads that have no seat yet, and gives each the first free seat.
     fn fill_seats(&mut self, input: &mut InputQueue) {
         let Some(subsystem) = &self.subsystem else {
             return;
@@ -75,9 +79,9 @@ impl Gamepads {
                 continue;
             };
             let is_seated = self.seat_of(controller.instance_id()).is_some();
-            if !is_seated && let Some(pad) = self.free_seat() {
-                self.seats[pad] = Some(controller);
-                input.push(InputEvent::Plug { pad });
+            if !is_seated && let Some(seat) = self.free_seat() {
+                self.seats[seat] = Some(controller);
+                input.push(InputEvent::Plug { pad: seat });
             }
         }
     }

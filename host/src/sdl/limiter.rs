@@ -1,4 +1,5 @@
-//! Turns the mix down while it is too loud, since cutting its peaks off would make it crackle.
+//! Turns the mixed sound down while it is too loud, since cutting its peaks off would make it crackle.
+//! Each sample is multiplied by a *gain*, which is 1 for full volume.
 
 use std::mem;
 
@@ -6,8 +7,8 @@ use std::mem;
 /// which is under 3 ms.
 pub const BLOCK_FRAMES: usize = 128;
 
-/// The *gain* is what samples are multiplied by. With each block, it recovers by this fraction of its
-/// distance from 1, so it is most of the way back after 0.25 s.
+/// How quickly the gain recovers after a loud sound. With each block, it rises by this fraction of its
+/// distance from 1. So it is more than halfway back after 0.25 s.
 const RELEASE: f32 = 0.01;
 
 /// Sound, with a left and a right sample in each frame.

@@ -30,6 +30,7 @@ pub struct Screen {
     shown: Option<u64>,
 }
 
+/// The renderer, and the OpenGL context that it paints with.
 struct BackEnd {
     renderer: Renderer,
     /// `None` if the renderer paints in software.
@@ -37,7 +38,8 @@ struct BackEnd {
 }
 
 impl Screen {
-    /// Makes the screen and its window, which starts hidden.
+    /// Makes the screen and its window, which starts hidden. A window is returned even when headless,
+    /// but the screen never paints it.
     pub(super) fn open(
         video: &VideoSubsystem,
         settings: &WindowSettings,
@@ -106,6 +108,8 @@ impl Screen {
         }
     }
 
+    /// Shows the game's picture in the window, with whatever `on_top` paints over it. Does nothing if the
+    /// window is up to date.
     pub(super) fn present(
         &mut self,
         engine: &mut Engine,
@@ -134,7 +138,7 @@ impl Screen {
     /// Reports a missing asset or a broken shader when headless, where nothing is painted.
     fn check_picture(&mut self, engine: &mut Engine) {
         let picture = &engine.frame;
-        // `load_assets` goes through every drawing, so it also returns whether any uses a shader.
+        // Loading reports any missing asset. Shaders need a renderer, so one is opened only for them.
         let has_shaders = picture.load_assets(&mut engine.assets, &mut engine.typesetter);
         if has_shaders {
             self.renderer().check_shaders(engine);

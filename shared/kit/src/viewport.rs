@@ -45,13 +45,13 @@ impl Viewport {
         self.resolution
     }
 
-    /// Where a point of the picture, such as the mouse, is in the window.
+    /// Converts a point, such as the mouse's position, from the game's pixels to the window's.
     pub fn to_window(self, point: Vec2) -> Vec2 {
         let scaled = point * self.picture.size() / self.resolution;
         self.picture.top_left() + scaled
     }
 
-    /// Which point of the picture is at a point of the window.
+    /// Converts a point from the window's pixels to the game's.
     pub fn to_picture(self, point: Vec2) -> Vec2 {
         let from_corner = point - self.picture.top_left();
         from_corner * self.resolution / self.picture.size()

@@ -23,8 +23,8 @@ const SHADOW_BRIGHTNESS: u8 = 64;
 /// All the things in one picture, and the cameras that they are seen through.
 pub struct Scene<'a> {
     pub things: Vec<Thing<'a>>,
-    /// The cameras, in the order in which the picture first uses them. The cameras of two pictures
-    /// are paired by that order.
+    /// The default camera, and then the others in the order in which the picture first uses them. When
+    /// two pictures are compared, cameras with the same index count as the same camera.
     pub cameras: Vec<Camera>,
 }
 
@@ -85,7 +85,8 @@ impl<'a> Scene<'a> {
 /// Follows a picture's calls, to know the target, the draw state and the shader of each.
 struct SceneReader<'a> {
     scene: Scene<'a>,
-    /// The open targets' names, innermost last. `None` is the window, which has no ghosts.
+    /// A *target* is what calls draw on, and one may be opened inside another. These are the open
+    /// targets' names, innermost last. `None` is the window, which has no ghosts.
     targets: Vec<Option<&'a str>>,
     draw_state: DrawState,
     camera_index: usize,
@@ -187,8 +188,8 @@ impl<'a> SceneReader<'a> {
         });
     }
 
-    /// A picture turns out to be a light map only after it has been drawn on, so the things on light
-    /// maps are removed last.
+    /// Removes the things that are drawn on light maps. This must wait until the end, since the game
+    /// draws on a picture first, and only later uses it as a light map.
     fn finish(mut self) -> Scene<'a> {
         let things = &mut self.scene.things;
         things.retain(|it| !self.light_maps.contains(it.target));
@@ -227,7 +228,8 @@ fn identity(drawing: Drawing) -> Option<u64> {
     }
 }
 
-/// `image` is empty for a plain shape.
+/// Hashes a picture's name and some points, or returns `None` if `color` is that of a shadow. The name,
+/// `image`, is empty for a plain shape.
 fn hash_unless_shadow(image: &str, points: &[Vec2], color: Color) -> Option<u64> {
     let brightness = color.r.max(color.g).max(color.b);
     let is_shadow = color.a < u8::MAX && brightness < SHADOW_BRIGHTNESS;

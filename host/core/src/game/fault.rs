@@ -17,7 +17,8 @@ const NEVER_AUTHORS: [&str; 5] = [
     "/game/src/exports.rs",
 ];
 
-/// A location in one of these folders is the author's. The path before the folder is not shown.
+/// A location in one of these folders is the author's. Its path is shown from that folder on, as in
+/// `game/src/lib.rs:3`.
 const AUTHORS_FOLDERS: [&str; 2] = ["/game/src/", "/shared/src/"];
 
 /// The folders of the kit, the host and Rust. A Rust file in any other folder is taken to be in one of
@@ -44,7 +45,7 @@ pub struct Fault {
     pub kind: FaultKind,
     /// What is known of the cause.
     pub message: String,
-    /// `file:line`. It is in the author's own code, if any of that code was on the stack.
+    /// `file:line`. If any of the author's own code was on the stack, this is a place in that code.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub location: Option<String>,
     /// The author's own functions, innermost first.
@@ -87,8 +88,8 @@ impl Fault {
         Self::new(FaultKind::Crash, message)
     }
 
-    /// Adds the author's part of a backtrace. If the fault's location is not in the author's code,
-    /// the location of the author's innermost function replaces it.
+    /// Adds a backtrace, keeping only the frames in the author's code. If the fault's location is outside
+    /// that code, the fault takes the location of the innermost frame that was kept.
     pub fn traced(mut self, frames: impl IntoIterator<Item = StackFrame>) -> Self {
         let authors_frames = frames.into_iter().filter_map(|frame| {
             let location = in_authors_code(&frame.location)?;
@@ -109,7 +110,7 @@ impl Fault {
 /// The location as it is shown to the author, or `None` if it is in Rust, a dependency or the kit.
 fn in_authors_code(location: &str) -> Option<String> {
     let location = location.replace('\\', "/");
-    // With a slash in front, a relative path's first folder is found like any other.
+    // The listed folders start with a slash. Add one, so that they match at a relative path's start too.
     let searched = format!("/{location}");
     let has_any = |parts: &[&str]| parts.iter().any(|it| searched.contains(it));
     if has_any(&NEVER_AUTHORS) {

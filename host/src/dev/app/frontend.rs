@@ -1,5 +1,5 @@
 //! All that people and scripts see of the host: the window, the overlay and `--control`. The
-//! frontend keeps them alive, even while a call into the game is under way.
+//! frontend keeps all three responsive, even while a call into the game is under way.
 
 use std::time::{Duration, Instant};
 
@@ -22,7 +22,7 @@ use crate::sdl::Platform;
 /// A call into the game that takes this long seems stuck. The host then stops waiting as soon as a
 /// possible fix is saved, or the user asks to quit. This matters when the hang timeout is long or
 /// turned off.
-const GIVE_UP_AFTER: Duration = Duration::from_secs(2);
+const SEEMS_STUCK_AFTER: Duration = Duration::from_secs(2);
 
 /// The order of the fields matters: `overlay` uses the platform's window, so `overlay` must be dropped
 /// before `platform`.
@@ -33,8 +33,9 @@ pub struct Frontend {
     pub control: Option<Control>,
     pub inbox: Inbox,
     pub timings: Timings,
+    /// How the running game differs from the one that `cargo ship` would make.
     pub unshipped: Unshipped,
-    /// What `status` replies while the session is busy.
+    /// The reply to a `status` command that comes while the session is busy.
     pub status: Status,
     pub title_says_building: bool,
     pub polled_at: Instant,
@@ -101,7 +102,8 @@ impl Frontend {
         self.with_notices(|it| it.on_event(event));
     }
 
-    /// Shows an error in the terminal and the overlay, when there is no reply to put it in.
+    /// Shows an error in the terminal and the overlay. Use it when the error cannot go into a reply to
+    /// a `--control` command.
     pub fn show_error(&mut self, error: &anyhow::Error) {
         say!("{error:#}");
         self.with_notices(|it| it.show_error(format!("{error:#}")));
@@ -168,7 +170,7 @@ impl Frontend {
         }
     }
 
-    /// Makes the window's title say whether a build is under way.
+    /// Makes `status` and the window's title say whether a build is under way.
     fn show_building(&mut self) {
         self.status.building = self.inbox.is_building();
         if self.title_says_building != self.status.building {
@@ -186,7 +188,7 @@ impl Frontend {
         self.inbox.is_building_game = false;
         self.inbox.has_build_errors = false;
         self.inbox.libraries.extend(library);
-        // The errors of the host's own build stay on screen.
+        // This clears build errors from the screen, so skip it if the host's own build has failed.
         if self.inbox.successor != Successor::Failed {
             self.with_notices(Notices::on_good_build);
         }
@@ -213,9 +215,9 @@ impl Responsive for Frontend {
     }
 
     fn keep_waiting(&mut self, engine: &mut Engine, waited: Duration) -> bool {
-        let seems_stuck = waited >= GIVE_UP_AFTER;
-        // A headless host holds back its replies while it works out a trail, the preview of the next
-        // frames. That way, a script's `status` describes the whole trail.
+        let seems_stuck = waited >= SEEMS_STUCK_AFTER;
+        // A trail is a preview of the next frames. A headless host holds back its replies until the
+        // trail is complete, so that a script's `status` describes all of it.
         let is_headless = self.overlay.is_none();
         let holds_back_replies = is_headless && self.status.trail_growing && !seems_stuck;
         let mut is_quit_next = false;

@@ -1,4 +1,6 @@
-//! What the host can be asked to do.
+//! The commands that `--control` and the overlay give to the development host.
+//!
+//! A [`Path`] names a part of the state, such as `bats[3].hp`. A [`PathBuf`] names a file.
 
 use std::ops::{Range, RangeInclusive};
 use std::path::PathBuf;
@@ -23,6 +25,7 @@ pub enum Command {
     /// Adds an item, given as JSON, to a container. With an empty string, it adds a default item.
     Add(Path, String),
     Remove(Path),
+    /// Acts as a player would, such as by pressing a key.
     Input(Gesture),
     /// Writes the game's picture to a file.
     Screenshot(PathBuf),
@@ -36,8 +39,11 @@ pub enum Command {
     Reset,
     /// Goes back to the previous library.
     Revert,
+    /// Writes a snapshot of the state.
     Save(PathBuf),
+    /// Reads a snapshot.
     Load(PathBuf),
+    /// Deletes the player saves that were made in development. Snapshots stay.
     ClearSaves,
     Tunables,
     /// Reads the tunable of this name, or sets it if JSON is given.
@@ -53,6 +59,7 @@ pub enum Command {
     Trail(f64),
     /// Plots the number at this path through the history. `None` hides the plot.
     Plot(Option<Path>),
+    /// Seeks to the frame in which this part last changed.
     LastChange(Path),
     /// Writes a recording of these frames. `None` records the whole history.
     Record(Option<RangeInclusive<u64>>, PathBuf),

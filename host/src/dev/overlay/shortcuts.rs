@@ -1,4 +1,5 @@
-//! The keys that work whether or not the overlay is open, and their buttons.
+//! The host's shortcuts, F1 to F8. The keys work whether or not the overlay is open, and the overlay
+//! has a button for each.
 
 use egui::{Button, Ui};
 use kit::STEPS_PER_SECOND;
@@ -10,7 +11,7 @@ use crate::dev::session::Status;
 
 const SLOW_SPEED: f64 = 0.25;
 
-/// One of the host's keys. In development, the game never sees them.
+/// One of the host's keys. In development, the game never sees these keys.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Shortcut {
     Overlay,
@@ -24,7 +25,7 @@ pub enum Shortcut {
 }
 
 impl Shortcut {
-    /// The shortcuts that have a button above the timeline.
+    /// The row of buttons above the timeline. It leaves out `Overlay`, whose button stands apart.
     pub const BUTTONS: [Self; 7] = [
         Self::QuickSave,
         Self::QuickLoad,
@@ -55,6 +56,7 @@ impl Shortcut {
                 Command::Seek(earlier.max(first))
             }
             Self::Reset => Command::Reset,
+            // After a fault, `Resume` tries again.
             Self::Pause if status.paused || status.fault.is_some() => Command::Resume,
             Self::Pause => Command::Pause,
             Self::Step => Command::Step(1),
@@ -63,6 +65,7 @@ impl Shortcut {
         }
     }
 
+    /// Shows the shortcut's button. A click adds the shortcut's command to `commands`.
     pub(super) fn button(self, ui: &mut Ui, view: &View, commands: &mut Vec<Command>) {
         let button = Button::new(self.label(view.status))
             .shortcut_text(self.key().name())

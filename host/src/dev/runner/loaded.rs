@@ -1,4 +1,5 @@
-//! A library in this process. Both the runner and `--in-process` are thin wrappers round this.
+//! Loads a game library into this process, and calls it. A runner does so, and with `--in-process` the
+//! host itself does.
 
 use std::collections::HashMap;
 use std::path::Path;
@@ -86,6 +87,7 @@ impl Loaded {
         let is_draw = matches!(request.call, Call::Draw(_));
         let call = match request.call {
             Call::Adopt { image, field } => {
+                // The host may have sent only a change, but `shadow` then has the whole image.
                 self.update_shadow(image)?;
                 Call::adopt_image(&self.shadow, field)
             }
@@ -95,8 +97,8 @@ impl Loaded {
         // whole state. The host sends only valid states and answers, and stops using a game whose
         // state it finds invalid.
         let output = unsafe { self.instance.call(&call, request.circumstances, answerer) }?;
-        // Find the bytes that the call has changed, and bring `shadow` up to date with them. Whatever
-        // `draw` has changed is not sent.
+        // Find the bytes that the call has changed, and bring `shadow` up to date with them. After a
+        // `draw`, no change is sent to the host.
         let link = self.instance.link();
         let change = match link.image() {
             Some(image) if !is_draw => Change::catch_up(&mut self.shadow, image, link.touched()),

@@ -1,5 +1,6 @@
 //! Finds the first part in which two states differ. Their layouts may differ too. In that case,
-//! only the parts that both states have are compared. Parts that only the first state has are listed.
+//! only the parts that both states have are compared. A part that only the first state has is listed
+//! in [`Comparison::uncompared`].
 
 mod entries;
 
@@ -55,19 +56,21 @@ impl Comparison {
         if is_same_type && old.equals(new) {
             return None;
         }
-        let inside = self.parts(old, new, at);
-        // Values of the same type get here only if their bytes differ. So if no part differs, the
-        // whole value is the mismatch. Serde values are the exception, since equal ones need not have
-        // equal bytes.
-        if inside.is_none() && is_same_type && !facts.has_serde {
+        let mismatch = self.by_kind(old, new, at);
+        // Values of the same type get here only if their bytes differ. That proves that the values
+        // differ, except with serde, where equal values need not have equal bytes.
+        let is_known_to_differ = is_same_type && !facts.has_serde;
+        if is_known_to_differ && mismatch.is_none() {
+            // No part shows the difference, so the whole value is the mismatch.
             return Some(Mismatch::of(at, Some(old), Some(new)));
         }
-        inside
+        mismatch
     }
 
-    fn parts(&mut self, old: Value, new: Value, at: &Path) -> Option<Mismatch> {
+    fn by_kind(&mut self, old: Value, new: Value, at: &Path) -> Option<Mismatch> {
         let mismatch_if = |differs: bool| differs.then(|| Mismatch::of(at, Some(old), Some(new)));
         match (&old.described().kind, &new.described().kind) {
+            // One or both are an `Option`. `Some(5)` counts as equal to a plain `5`.
             (Kind::Maybe(_), _) | (_, Kind::Maybe(_)) => match (content(old), content(new)) {
                 (Some(old), Some(new)) => self.value(old, new, at),
                 (None, None) => None,
@@ -126,7 +129,8 @@ impl Comparison {
 
     fn by_index(&mut self, old: Value, new: Value, at: &Path) -> Option<Mismatch> {
         let limit = match new.described().kind {
-            // An array that has been resized is a change of layout, not of value.
+            // Resizing an array changes its layout, not its value. So only the indices that both
+            // sides have are compared.
             Kind::Array(_) => old.index_limit().min(new.index_limit()),
             _ => old.index_limit().max(new.index_limit()),
         };

@@ -1,5 +1,5 @@
-//! Checks that no starting value contains itself, or is too large or too deeply nested. The values
-//! are only measured, never built.
+//! Each type has a *starting value*, which a fresh state holds. This file checks that no such value
+//! contains itself, is too large, or is nested too deeply. The values are only measured, never built.
 
 use image_format::MAX_STATE_SIZE;
 
@@ -77,6 +77,7 @@ impl Measurer<'_> {
         self.progress[ty.index()] = Progress::Underway;
         let extent = match &self.layout[ty].kind {
             Kind::Struct(fields) => self.measure_fields(fields, level)?,
+            // An enum starts as its first variant.
             Kind::Enum(kind) => self.measure_fields(&kind.variants[0].fields, level)?,
             Kind::Array(items) if items.capacity > 0 => self.measure_items(items, level)?,
             Kind::Box(items) => {
@@ -107,7 +108,8 @@ impl Measurer<'_> {
     fn measure_fields(&mut self, fields: &[Field], level: usize) -> Result<Extent, LayoutError> {
         let mut total = Extent::default();
         for field in fields {
-            // A field's own default is a finished image, which has been checked already.
+            // A field with its own default starts as that, not as its type's starting value. The default
+            // is an image that has been checked already, so only the size of its heap counts here.
             let extent = if field.default.is_some() {
                 Extent {
                     heap_size: field.default_heap,

@@ -1,4 +1,5 @@
-//! The form in which a snapshot or a player save stores the values that are kept aside.
+//! How a snapshot or a player save stores a [`Kept`]. That holds the values that a migration could not
+//! carry over, such as those of a removed field, in case a later edit makes room for them again.
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -19,7 +20,7 @@ pub(crate) struct StoredKept {
     /// Each layout that a field was removed from.
     layouts: Vec<StoredLayout>,
     fields: Vec<StoredField>,
-    /// Serde values, by path. Despite the name, these are the `blobs` of a [`Kept`].
+    /// The serde values that did not decode, by path. Despite the name, these are a [`Kept`]'s `blobs`.
     statics: Vec<(Path, ByteBuf)>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     baseline: Option<Box<StoredBaseline>>,
@@ -29,7 +30,7 @@ pub(crate) struct StoredKept {
 #[derive(Serialize, Deserialize)]
 struct StoredLayout(String, ByteBuf);
 
-/// See [`KeptField`] and [`Column`].
+/// A removed field and its values. [`KeptField`] and [`Column`] explain the parts.
 #[derive(Serialize, Deserialize)]
 struct StoredField {
     path: Vec<Segment>,
@@ -46,7 +47,7 @@ struct StoredField {
     nested: BTreeMap<u64, ByteBuf>,
 }
 
-/// See [`Baseline`].
+/// The state from before a series of code edits. [`Baseline`] explains the parts.
 #[derive(Serialize, Deserialize)]
 struct StoredBaseline {
     layout: StoredLayout,
@@ -144,7 +145,7 @@ impl StoredField {
         // How many containers the field is inside. Each value has that many indices.
         let depth = path.item_count();
         let is_valid_image = |image: &ByteBuf| valid::check_all(layout, self.ty, image).is_ok();
-        // The root is the last type in a layout.
+        // The root is the last type in a layout, so it has the highest id.
         let type_exists = self.ty.0 <= layout.root().0;
         // Only a field inside a container can have several values.
         let is_count_possible = depth > 0 || self.count <= 1;
@@ -199,7 +200,8 @@ impl StoredBaseline {
             kept: kept.unwrap_or_default(),
             layouts: read_layouts(&self.layouts)?,
             edits: self.edits,
-            // Risks are not stored, so a new run tells the author of them again.
+            // These are the warnings that the author has seen. They are not stored, so a new run gives
+            // them again.
             risks: Vec::new(),
         })
     }

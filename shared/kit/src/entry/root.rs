@@ -39,7 +39,7 @@ pub fn fields(state: &Shape, statics: &Statics) -> Vec<Field> {
 }
 
 impl Root {
-    /// A state that has no values yet.
+    /// Makes a root that has no values yet. `state` is the shape of `GameState`.
     pub fn new(state: &Shape) -> Self {
         let statics = Statics::after(state).allocate();
         let fields = fields(state, &statics);
@@ -53,8 +53,8 @@ impl Root {
         }
     }
 
-    /// Replaces the values with those of an image. If the image differs from the values in just one
-    /// field, `only_field` may give that field's index. The other fields are then left alone.
+    /// Replaces the values with those of an image. If just one field has changed, `only_field` may give
+    /// that field's index. The other fields are then left alone.
     ///
     /// # Safety
     ///
@@ -93,12 +93,14 @@ impl Root {
         }
         self.has_values = true;
 
+        // Tell the host of each serde value that did not decode, and so was given its starting value.
         for refused in reader.refused {
             host.serde_refused(&(refused.slot as u32), &refused.reason);
         }
         if !cfg!(feature = "ship") {
-            // The image is written again, since writing the values may not give the bytes that were read.
-            // A map may list its entries in another order, and a serde type may have been edited.
+            // In development, the root keeps an image. A copy of the host's is not enough, since the
+            // values may now give other bytes: a map may list its entries in another order, and a serde
+            // type may have been edited. So the replaced fields are written over the copy.
             self.image.start_from(image);
             self.write_image_or_panic(&chosen);
         }

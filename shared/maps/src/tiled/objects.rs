@@ -1,4 +1,4 @@
-//! Tiled's objects.
+//! Converts Tiled's objects, such as rectangles, polygons and freely placed tiles, to [`Object`]s.
 
 use anyhow::Result;
 use shared::glam::BVec2;
@@ -15,7 +15,7 @@ use crate::{Object, Shape, solids};
 #[derive(Clone, Copy)]
 pub struct Plane {
     origin: Vec2,
-    /// The size of a cell, if the map is isometric.
+    /// The size of a cell if the map is isometric, where cells are diamonds. Otherwise `None`.
     diamond: Option<Vec2>,
 }
 
@@ -74,6 +74,7 @@ pub fn without_tile(source: &ObjectData, plane: Plane, map: &str) -> Object {
     let area = Rect::around(&points);
     let shape = match &source.shape {
         ObjectShape::Rect { .. } if area.size() == Vec2::ZERO => Shape::Point,
+        // An isometric map slants a rectangle, so only a polygon can describe it.
         ObjectShape::Rect { .. } if plane.diamond.is_some() => Shape::Polygon(points),
         ObjectShape::Rect { .. } => Shape::Rectangle,
         ObjectShape::Ellipse { .. } => Shape::Ellipse,
@@ -138,6 +139,8 @@ fn add_tile(
     let own_area = Rect::at(-anchor * object.size, object.size);
     let place = |point| object.position + unit_vector(object.rotation).rotate(point);
 
+    // A piece is the rectangle that is drawn. Like `own_area`, it is measured from the object until
+    // `place` moves it into the map's pixels.
     let mut piece = tiles::piece_of(&tile, tileset, own_area);
     piece.flips = BVec2::new(source.flip_h, source.flip_v);
     if source.flip_d {
@@ -164,7 +167,8 @@ fn add_tile(
     Ok(())
 }
 
-/// The point that a tile object is placed by, from (0, 0) at its top left to (1, 1).
+/// Which point of the tile lies at the object's position. (0, 0) is the tile's top left, and (1, 1) is
+/// its bottom right.
 fn anchor_of(alignment: ObjectAlignment, plane: Plane) -> Vec2 {
     match alignment {
         ObjectAlignment::Unspecified if plane.diamond.is_some() => vec2(0.5, 1.0),

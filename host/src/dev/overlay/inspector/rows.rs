@@ -1,4 +1,5 @@
-//! The rows of the tree, whatever kind of value they show.
+//! The inspector shows the state as a tree, with a row for each field or item. This file has what all
+//! rows share, whatever their values: the name, the right-click menu and the unfolding.
 
 use std::ops::Range;
 
@@ -18,7 +19,7 @@ pub struct Row<'a> {
     pub name: String,
     pub path: Path,
     pub doc: &'a str,
-    /// The ends of the slider for a number in this row or below it.
+    /// The lowest and highest value of a slider. It applies to each number in this row or below it.
     pub range: Option<[f64; 2]>,
     /// The lower-case text to look for in the names below this row. It is empty if the name of this
     /// row or of an enclosing row has matched, so that everything inside a match is shown.
@@ -55,6 +56,7 @@ impl<'a> Row<'a> {
         }
     }
 
+    /// The row for an item of this row's container. Unlike a field's name, `key` is not searched.
     pub fn item(&self, key: impl ToString) -> Self {
         let name = key.to_string();
         Self {
@@ -138,8 +140,8 @@ impl Rows<'_> {
         header.body(|ui| below(ui, self));
     }
 
-    /// Adds a container's last row, where the user can add an item. `ask` shows the control for that,
-    /// and returns JSON for the new item.
+    /// Adds a container's last row, where the user can add an item. `ask` shows the row's control. When
+    /// the user adds an item, `ask` returns that item's JSON.
     pub fn add(
         &mut self,
         ui: &mut Ui,

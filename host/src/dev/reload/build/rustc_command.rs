@@ -1,4 +1,4 @@
-//! How cargo ran rustc for one crate.
+//! The command with which cargo ran rustc for one crate. A direct build runs it again, without cargo.
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
@@ -40,7 +40,8 @@ impl RustcCommand {
         name == stem.as_str() || name == format!("lib{stem}").as_str()
     }
 
-    /// The `.d` file, in which rustc lists the files that it has read. The path is for a build by cargo.
+    /// The `.d` file, in which rustc lists the files that it has read. This is the one that cargo's build
+    /// writes, not the one from a direct build.
     pub fn dep_info(&self) -> Option<PathBuf> {
         let folder = Path::new(self.values_of("--out-dir").next()?);
         Some(folder.join(self.stem() + ".d"))
@@ -55,7 +56,8 @@ impl RustcCommand {
         })
     }
 
-    /// Whether the command reads only the metadata of the crates that it uses.
+    /// Whether this crate needs only its dependencies' metadata, which rustc writes before their code.
+    /// If so, it can start to compile before they have finished.
     pub fn needs_only_metadata(&self) -> bool {
         let mut files = self.dependencies();
         files.all(|it| it.extension() == Some("rmeta".as_ref()))

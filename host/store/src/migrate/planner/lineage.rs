@@ -1,5 +1,6 @@
-//! Follows fields and variants through the layouts that came between the old one and the new. One
-//! of those layouts may have a `#[live(was = …)]` that the author has since removed.
+//! Follows fields and variants through the layouts that came between the old one and the new. The
+//! author may have added a `#[live(was = …)]` and removed it again, so that only those layouts tell of
+//! the rename.
 //!
 //! A *member* is a field or a variant. A member *continues* the earlier one whose values it takes.
 
@@ -34,8 +35,9 @@ impl<M: Member> Lineage<'_, M> {
     }
 }
 
-/// The lineage of each old member. If a stage lacks a member, the lineage goes on under its latest name.
-/// But if another old member has been renamed to that name, the lineage is left out of the result.
+/// Follows each old member through the stages. A member that is missing from a stage keeps its latest
+/// name, since a later layout may bring it back. But if another old member is renamed to that name, the
+/// missing member is left out of the result.
 pub(super) fn trace<'a, M: Member>(old: &'a [M], stages: &[Stage<'a, M>]) -> Vec<Lineage<'a, M>> {
     let mut lineages = Vec::new();
     for (position, member) in old.iter().enumerate() {
@@ -74,7 +76,7 @@ pub(super) fn sources<M: Member>(lineages: &[Lineage<M>], new: &[M]) -> Vec<Opti
     let mut sources = matching::sources(&latest_names(lineages), &names_of(new));
     let used: HashSet<usize> = sources.iter().flatten().copied().collect();
     for (index, lineage) in lineages.iter().enumerate() {
-        // A lineage with no versions has had only one name, which has been tried already.
+        // A lineage with no `versions` has had only its original name, which was tried above.
         if used.contains(&index) || lineage.versions.is_empty() {
             continue;
         }
@@ -130,15 +132,16 @@ pub(super) fn enum_stages<'a>(types: &[Typed<'a>]) -> Vec<Stage<'a, Variant>> {
     types.iter().filter_map(stage).collect()
 }
 
-/// Whether something inside a type may have had another name in one of the stages.
-pub(super) fn may_have_renames(ty: Typed, stages: &[Typed]) -> bool {
+/// Whether a member inside `ty` may have had another name in one of the layouts in between. `between`
+/// has the type that stood in `ty`'s place in each of those layouts.
+pub(super) fn may_have_renames(ty: Typed, between: &[Typed]) -> bool {
     let (layout, id) = innermost(ty);
     let has_names = matches!(layout[id].kind, Kind::Struct(_) | Kind::Enum(_));
-    let differs = |&stage: &Typed| {
-        let (other, other_id) = innermost(stage);
+    let differs = |&version: &Typed| {
+        let (other, other_id) = innermost(version);
         other.facts(other_id).identity != layout.facts(id).identity
     };
-    has_names && stages.iter().any(differs)
+    has_names && between.iter().any(differs)
 }
 
 /// The type that is left once every container is taken off. For `Vec<Option<Bat>>`, that is `Bat`.

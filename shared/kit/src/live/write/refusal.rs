@@ -1,8 +1,9 @@
-//! Why a value cannot be written to an image, and where that value is in the state.
+//! A [`Refusal`] is the error for a value that cannot be written to an image. It says why, and where
+//! that value is in the state.
 //!
-//! A refusal starts at the value, and is returned through each field and container around it. Each of
-//! those adds one *step*, such as `.enemies` or `[3]`, to the value's path. The path is built only on
-//! the way out, so a frame with no problem spends nothing on it.
+//! The error is passed up from the value, through each field and container around it. Each of those
+//! adds one *step*, such as `.enemies` or `[3]`, to the value's path. The path is built only on the way
+//! out, so a frame with no problem spends nothing on it.
 
 use image_format::{MAX_NESTING, MAX_STATE_SIZE, MIB};
 
@@ -27,12 +28,13 @@ pub struct Refusal {
 
 #[derive(PartialEq)]
 pub enum Problem {
-    /// The image reached its limit while this value was being written.
+    /// The image reached its size limit while this value was being written. The value may be a small
+    /// one that is not to blame.
     NoRoom,
-    /// The image is past its limit, and this value alone takes half of that limit or more.
+    /// This container is to blame for a `NoRoom`, since it alone takes half of the limit or more.
     TakesHalfTheLimit,
     TooDeep,
-    /// Serde cannot encode it, for this reason.
+    /// Serde cannot encode the value, for this reason.
     Serde(String),
 }
 
@@ -51,7 +53,7 @@ impl Refusal {
         self.problem == Problem::NoRoom
     }
 
-    /// A message that says what went wrong and where. It calls the outermost value `root`.
+    /// A message that says what went wrong and where. `root` is the name of the outermost value.
     pub fn explain(&self, root: &str) -> String {
         let mut path = root.to_owned();
         for step in self.steps.iter().rev().take(SHOWN_STEPS) {
