@@ -24,13 +24,13 @@ pub type QuickMap<K, V> = IndexMap<K, V, FixedState>;
 /// One thing that a state shows.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct Sight {
-    /// A hash of the value's path in the state. The items of a long list all have the same path.
+    /// A hash of the value's path in the state. The items of a crowd all have the same path.
     pub part: u64,
-    /// A hash of what is there.
+    /// A hash of roughly what the value is.
     what: u64,
 }
 
-/// What sort of thing a sight is of.
+/// What sort of value a sight comes from.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Sort {
     /// A whole number that is in no list, such as a score or a level's number.
@@ -57,11 +57,12 @@ pub struct Sights {
 /// Where in the state a value is.
 #[derive(Clone, Copy, Default)]
 struct Place {
-    /// As in [`Sight`].
+    /// A hash of the value's path; see [`Sight::part`].
     part: u64,
     is_in_list: bool,
     /// Whether it is in a list of more than [`CROWD`] items.
     is_in_crowd: bool,
+    /// Whether it is in one of the kit's types.
     is_in_kit: bool,
 }
 
@@ -145,7 +146,7 @@ impl Sights {
     }
 
     fn look_at_number(&mut self, number: Number, place: Place) {
-        let (is_negative, size) = match number {
+        let (is_negative, magnitude) = match number {
             Number::Unsigned(number) => (false, roughly(number)),
             Number::Signed(number) => (number < 0, roughly(number.unsigned_abs())),
             // An item's floats are mostly timers, whose values say nothing about how far play has got.
@@ -163,7 +164,7 @@ impl Sights {
         } else {
             Sort::Other
         };
-        self.note(place, sort, mix(size, is_negative.into()));
+        self.note(place, sort, mix(magnitude, is_negative.into()));
     }
 
     fn look_at_position(&mut self, value: Value, place: Place) {
@@ -182,6 +183,7 @@ impl Sights {
         self.note(place, Sort::Other, square);
     }
 
+    /// Counts one more value that shows the sight `what` at this place.
     fn note(&mut self, place: Place, sort: Sort, what: u64) {
         let part = place.part;
         let sight = Sight { part, what };

@@ -25,6 +25,7 @@ impl AudioCallback for Mixer {
 pub fn open(sdl: &Sdl) -> Option<AudioDevice<Mixer>> {
     match open_device(sdl) {
         Ok(device) => {
+            // SDL opens a device paused.
             device.resume();
             Some(device)
         }
@@ -39,8 +40,10 @@ fn open_device(sdl: &Sdl) -> Result<AudioDevice<Mixer>, String> {
     let wanted = AudioSpecDesired {
         freq: Some(RATE as i32),
         channels: Some(2),
+        // Despite its name, this counts frames.
         samples: Some(BUFFER_FRAMES),
     };
     let audio = sdl.audio()?;
+    // `None` asks for the default device.
     audio.open_playback(None, &wanted, |_| Mixer::default())
 }

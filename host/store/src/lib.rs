@@ -29,7 +29,7 @@ pub use path::{Path, PathError};
 pub use state::{Blob, SerdeValue, State, StateError};
 pub use value::Value;
 
-/// How deeply a state's types may be nested, apart from what they keep on the heap.
+/// How deeply a state's types may be nested. The items that a type keeps on the heap do not count.
 pub const MAX_DEPTH: usize = 64;
 
 /// How deeply values may be nested. Every kind of value counts as a level here, whereas [`MAX_NESTING`]

@@ -1,4 +1,5 @@
-//! One frame of the shipped game, whenever the browser asks for one.
+//! Runs the shipped game in a browser. The web page's scripts make a [`Game`], and call [`Game::frame`]
+//! whenever the browser asks for a frame. In this file, "the canvas" is the page's `<canvas>` element.
 
 use std::sync::Arc;
 use std::time::Duration;
@@ -35,6 +36,7 @@ pub struct Game {
     /// The game's requests to enter or leave fullscreen are numbered. This is the number of the last
     /// request that the page was given.
     fullscreen_request: u32,
+    /// The decoded sounds that the page has been given.
     clips: Clips,
     /// The icon that the page was last given.
     icon: Option<Arc<Sheet>>,
@@ -103,8 +105,10 @@ impl Game {
 
 impl Game {
     fn start(page: Page, saves: &Saves, gl: WebGl2RenderingContext, seed: u64) -> Result<Self> {
+        // `crate::prepare` has left the shipped game here.
         let shipped = crate::PREPARED.take();
         let shipped = shipped.context("the game has started already")?;
+        // This is the log of recent play, from which a bug report is made.
         let log = crate::LOG.with(|it| it.get().cloned()).unwrap_or_default();
         // `Assets` gives the closure any slow work, such as decoding a long sound. The page has no
         // other threads, so the closure does the work at once.
@@ -147,7 +151,7 @@ impl Game {
         }
         engine.between = self.clock.between();
         let is_new_size = self.drawn_size != Some(size);
-        // A game that reads `between` moves things between updates, so it is drawn in every frame.
+        // A game that calls `canvas.between` moves things between updates, so it is drawn in every frame.
         if is_new_size || updates_due > 0 || engine.has_read_between {
             self.drawn_size = Some(size);
             // This works out where the mouse is in the picture, for `draw`.
@@ -155,14 +159,14 @@ impl Game {
             game.draw(engine)?;
             self.renderer.compose(engine, TextureId::Screen, size)?;
         }
+        // `poll_assets` reports failures and reloads, but a shipped game never reloads an asset.
         for AssetReport { name, failure, .. } in self.renderer.poll_assets(engine) {
             say!("`{name}` cannot be used: {}", failure.unwrap_or_default());
         }
         Ok(())
     }
 
-    /// Passes on what the game has asked for: sounds, the window's settings, saves, and a report, which
-    /// is a recording of recent play.
+    /// Passes on what the game has asked for: sounds, the window's settings, saves and a bug report.
     fn tell_page(&mut self) {
         let engine = &mut self.engine;
         let page = &self.page;

@@ -1,9 +1,11 @@
 //! A texture's smaller copies, for where it is drawn at a fraction of its size.
 //!
-//! Each copy, or level, is half as wide and high as the one before. Each of its texels is the mean of
-//! exactly four texels of that larger level, and an odd last row or column is left out. Each texel
-//! therefore covers a known square of the texture, which lets a painter read only the texels that lie
-//! wholly inside one sprite's cell.
+//! Each copy, or *level*, is half as wide and high as the one before. Each of its texels is the mean of
+//! exactly four texels of the level before. If that level has an odd number of rows or columns, the last
+//! is left out.
+//!
+//! So each texel covers a known square of the texture. That lets a painter read only the texels that lie
+//! wholly inside a sprite's *cell*, which is the part of the texture that the sprite shows.
 
 use kit::{UVec2, Vec4};
 

@@ -7,12 +7,14 @@ use super::explain::STACK_OVERFLOW;
 /// How well quick libraries suit the game, as far as the host has seen.
 #[derive(Clone, Copy, Default, PartialEq)]
 pub enum QuickBuilds {
+    /// No problem is known, so a save may get a quick build first.
     #[default]
     Fit,
-    /// A quick library cannot keep up 60 frames a second. This goes back to `Fit` once the optimised
-    /// library's frames take very little time.
+    /// A quick library works, but cannot manage 60 frames a second. This goes back to `Fit` once the
+    /// optimised library's frames take very little time.
     TooSlow,
     /// A call has run out of time or stack in a quick library, but succeeded in the optimised one.
+    /// Unlike `TooSlow`, this lasts for the rest of the run.
     Unfit,
 }
 

@@ -29,6 +29,7 @@ impl Remains {
         reapers.push(reaper);
     }
 
+    /// Waits for the process to exit, lets go of its library, and waits for the last of its output.
     fn reap(self) {
         if let Some(mut child) = self.child {
             let _ = child.wait();
@@ -40,7 +41,7 @@ impl Remains {
     }
 }
 
-/// Gives dropped runners a moment to end, and their last output a moment to be printed.
+/// Gives killed runners a moment to exit, and their last output a moment to be printed.
 pub fn wait_until_all_are_gone() {
     let reapers = reapers();
     wait_until(TIME_TO_END, || reapers.iter().all(JoinHandle::is_finished));

@@ -15,6 +15,9 @@ use super::error::{LayoutError, MAX_FIELDS, MAX_ITEMS, damaged, require};
 use super::{Enum, Facts, Field, Items, Kind, Layout, Names, Pool, Type, TypeId};
 use crate::MAX_DEPTH;
 
+/// A *header* is a tag or a length that comes before the fields or items. Structs and arrays have none.
+const NO_HEADER: usize = 0;
+
 /// Checks a type that is about to be added to `layout`. The defaults of its fields are copied from
 /// `given_defaults` into the layout.
 pub(super) fn check_type(
@@ -67,8 +70,8 @@ struct TypeChecker<'a> {
 }
 
 impl TypeChecker<'_> {
-    /// Checks a type on the heap. The type of its items may not have been read yet, so `graph.rs`
-    /// checks the items later.
+    /// Checks a type on the heap, whose own bytes are only a slot, and fills in its capacity. The type
+    /// of its items might not have been read yet, so `graph.rs` checks the items later.
     fn check_slot(&mut self, described: &mut Type) -> Result<(), LayoutError> {
         // The name of a map or a set matters, since a `HashMap` and a `BTreeMap` keep their entries
         // in different orders.
@@ -82,6 +85,7 @@ impl TypeChecker<'_> {
             Kind::Text { capacity } => *capacity = MAX_STATE_SIZE,
             Kind::Box(items) => {
                 items.capacity = 1;
+                // A slot of zeros means no block, and a `Box` always needs one for its item.
                 self.facts.starts_as_zero = false;
             }
             Kind::List(items)
@@ -104,7 +108,7 @@ impl TypeChecker<'_> {
                 require(scalar.size() == self.size, "a number has the wrong size")
             }
             Kind::Struct(fields) => {
-                self.facts.starts_as_zero = self.check_fields(fields, 0)?;
+                self.facts.starts_as_zero = self.check_fields(fields, NO_HEADER)?;
                 let used: usize = fields.iter().map(|it| self.layout[it.ty].size).sum();
                 let has_padding = used != self.size;
                 if has_padding {
@@ -119,7 +123,7 @@ impl TypeChecker<'_> {
                 require(fits, "a text does not fit its type")
             }
             Kind::Array(items) => {
-                self.check_items(items, 0)?;
+                self.check_items(items, NO_HEADER)?;
                 self.facts.starts_as_zero = self.layout.facts(items.item).starts_as_zero;
                 let is_exact = items.start == 0 && items.offset(items.capacity) == self.size;
                 require(is_exact, "an array has the wrong size")
@@ -172,8 +176,8 @@ impl TypeChecker<'_> {
         self.facts.value_count = item.value_count.saturating_mul(items.capacity);
         self.add_to_identity((items.capacity, items.start, items.stride, generations));
 
-        // Each item comes after its generation (see `Pool`), and `generations` is the offset of the
-        // first generation. `item_start` and `item_end` are offsets from an item's own generation.
+        // Each item comes after a number, which is its generation (see `Pool`). `generations` is the
+        // offset of the first such number. `item_start` and `item_end` count from an item's own number.
         let item_start = items.start.saturating_sub(generations);
         let item_end = item_start.saturating_add(self.layout[items.item].size);
         let all_items = items.capacity.saturating_mul(items.stride);

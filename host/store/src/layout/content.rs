@@ -1,6 +1,6 @@
 //! How many items a container has, and how large its block must be.
 //!
-//! Throughout, `content` is a value's own bytes, or its block if it is on the heap.
+//! Throughout, `content` is the value's block if its type is on the heap, and otherwise its own bytes.
 
 use image_format::{COUNT_SIZE, LEN_OFFSET, POOL_SEARCH_FROM, read_count};
 
@@ -21,7 +21,8 @@ impl Type {
     /// Whether an index below [`Type::index_limit`] has an item. Only a pool has gaps.
     pub(crate) fn is_in_use(&self, content: &[u8], index: usize) -> bool {
         match &self.kind {
-            // The generation at an index is 0 if there is no item there.
+            // Each index has a number, its *generation*, which tells its item apart from earlier ones.
+            // The generation is 0 if there is no item there.
             Kind::Pool(pool) => read_count(content, pool.generation_offset(index)) != 0,
             _ => true,
         }
@@ -35,6 +36,7 @@ impl Type {
                 let room_for_items = content.len() - self.block_header();
                 room_for_items / self.block_stride()
             }
+            // The remaining types are not on the heap, so their capacity is fixed.
             Kind::Text { capacity } => *capacity,
             _ => self.items().map_or(0, |it| it.capacity),
         }
@@ -77,8 +79,8 @@ impl Type {
             Kind::Box(_) => self.least_block(),
             Kind::Pool(_) => {
                 // A pool that has been emptied still needs its block, to remember the last generation
-                // that it gave out. The bytes before `POOL_SEARCH_FROM` hold its length and that
-                // generation.
+                // that it gave out. The pool's length and that generation are the first bytes of the
+                // block, up to the offset `POOL_SEARCH_FROM`.
                 let was_never_used = block[..POOL_SEARCH_FROM] == [0; POOL_SEARCH_FROM];
                 if was_never_used {
                     return 0;

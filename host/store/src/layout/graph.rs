@@ -1,5 +1,9 @@
 //! The checks that must wait until every type has been read. A type on the heap may hold any type,
 //! even itself, so the types form a graph that can have cycles.
+//!
+//! A type *has slots* if it is on the heap, as a `Vec` is, or if it has such a type inside. Throughout,
+//! `with_heap` lists the types that have slots. A type's *identity* is one of its [`Facts`]: a hash that
+//! tells whether two types are interchangeable.
 
 use std::hash::Hash;
 
@@ -19,7 +23,7 @@ const MAX_STEPS: usize = 50_000_000;
 pub(super) fn check(layout: &mut Layout, given_defaults: &[u8]) -> Result<(), LayoutError> {
     let all = (0..layout.facts.len()).map(TypeId);
     let with_heap: Vec<_> = all.filter(|&ty| layout.facts(ty).has_heap).collect();
-    check_steps(layout, &with_heap)?;
+    check_step_count(layout, &with_heap)?;
     for &ty in &with_heap {
         let described = &layout[ty];
         if described.on_heap {
@@ -36,7 +40,8 @@ pub(super) fn check(layout: &mut Layout, given_defaults: &[u8]) -> Result<(), La
     Ok(())
 }
 
-fn check_steps(layout: &Layout, with_heap: &[TypeId]) -> Result<(), LayoutError> {
+/// Refuses a layout for which `complete_facts` could need more than [`MAX_STEPS`].
+fn check_step_count(layout: &Layout, with_heap: &[TypeId]) -> Result<(), LayoutError> {
     let mut links = 0;
     for &ty in with_heap {
         links += layout[ty].children().count();
@@ -47,7 +52,7 @@ fn check_steps(layout: &Layout, with_heap: &[TypeId]) -> Result<(), LayoutError>
     Ok(())
 }
 
-/// For a type on the heap, whether its items' type exists and the items lie where the kit puts them.
+/// Whether a type on the heap has a known item type, and has its items where the kit puts them.
 /// A text or a serde value has no items, so it always passes.
 fn has_sound_items(layout: &Layout, described: &Type) -> bool {
     let Some(items) = described.items() else {
@@ -61,7 +66,8 @@ fn has_sound_items(layout: &Layout, described: &Type) -> bool {
     match &described.kind {
         Kind::Box(_) => items.start == 0 && are_side_by_side,
         Kind::Map(_) => items.start == COUNT_SIZE && are_side_by_side && item.is_map_entry(),
-        // In a pool, each item comes after its generation, which takes `COUNT_SIZE` bytes.
+        // In a pool, each item comes after its generation: a number of `COUNT_SIZE` bytes that tells the
+        // item apart from earlier items at its index.
         Kind::Pool(pool) => {
             pool.generations == POOL_HEADER_SIZE
                 && items.start == POOL_HEADER_SIZE + COUNT_SIZE
@@ -121,13 +127,13 @@ fn complete_facts(layout: &mut Layout, with_heap: &[TypeId]) {
     let mut met = MetTypes::new(layout.facts.len());
     for &ty in with_heap {
         met.clear();
-        completed[ty.index()] = completed_facts(layout, ty, &mut met);
+        completed[ty.index()] = gather_facts(layout, ty, &mut met);
     }
     layout.facts = completed;
 }
 
 /// Walks from `first` to every type that it leads to, breadth first, and gathers their facts.
-fn completed_facts(layout: &Layout, first: TypeId, met: &mut MetTypes) -> Facts {
+fn gather_facts(layout: &Layout, first: TypeId, met: &mut MetTypes) -> Facts {
     let mut facts = *layout.facts(first);
     let mut identity = Xxh3::new();
     met.meet(first);

@@ -1,4 +1,8 @@
 //! The steps of a migration, as data.
+//!
+//! An old field that has no place in the new layout is *set aside*, or *kept*, so that a later migration
+//! can bring it back. A *note* tells the author of one change, and the steps count the values that the
+//! note applies to.
 
 use super::kept::KeptField;
 use super::notes::{NoteId, Notes};
@@ -46,9 +50,11 @@ pub(super) type Typed<'a> = (&'a Layout, TypeId);
 /// `Box`'s content, a routine's value or a kept value, an offset counts from the start of that instead.
 #[rustfmt::skip]
 pub(super) enum Step<'a> {
+    /// Copies plain bytes.
     Copy { from: usize, to: usize, len: usize },
     /// Copies a value that has slots, along with the blocks that they lead to.
     Clone { from: usize, to: usize, ty: Typed<'a> },
+    /// Overwrites a value with fixed bytes.
     Write { to: usize, bytes: Vec<u8> },
     /// Overwrites a value as `Write` does, but with an image that has a heap.
     WriteWithHeap { to: usize, ty: Typed<'a>, image: Vec<u8> },
@@ -60,7 +66,7 @@ pub(super) enum Step<'a> {
     Convert { from: usize, to: usize, old: Scalar, new: Scalar, inexact: NoteId },
     /// Copies a text into another text type. `cut` counts the texts that do not fit.
     Text { from: usize, to: usize, old: &'a Type, new: &'a Type, cut: NoteId },
-    /// Reads a serde value into an ordinary type.
+    /// Reads a serde value into an ordinary type. `failed` counts the values that cannot be read.
     FromSerde { from: usize, to: usize, ty: Typed<'a>, failed: NoteId },
     /// Runs the arm for the old value's tag, as a `match` does. The arms are sorted by tag.
     Switch { from: usize, tag_size: usize, arms: Vec<(u64, Vec<Step<'a>>)> },
@@ -73,12 +79,15 @@ pub(super) enum Step<'a> {
     Unbox { from: usize, steps: Vec<Step<'a>> },
     /// Runs `steps` with the content of a new `Box` as their destination.
     IntoBox { to: usize, size: usize, steps: Vec<Step<'a>> },
-    /// Runs one of the plan's `routines`. `repeat` is `None` if the routine was planned for this call.
-    /// A recursive type reuses another call's routine, and `repeat` is then a hash of this call's path.
+    /// Runs one of the plan's `routines`. Usually the routine was planned for this call, and `repeat` is
+    /// `None`. If the call reuses an earlier call's routine, as happens in a recursive type, `repeat`
+    /// holds the hashes of this call's path.
     Call { from: usize, to: usize, routine: usize, repeat: Option<Route> },
-    /// Sets an old value aside. `column` is an index into the plan's `keeps`.
+    /// Sets an old value aside. `column` is the index of its field in the plan's `keeps`. The values of
+    /// one field are stored together, as a column.
     Keep { from: usize, ty: Typed<'a>, column: usize },
     /// Brings back a value that was kept aside, by running `steps` with that value as their source.
+    /// `found` counts the values that come back.
     Return { kept: &'a KeptField, steps: Vec<Step<'a>>, found: NoteId },
 }
 

@@ -1,4 +1,4 @@
-//! From a file to entries that can be redone.
+//! Reads a recording's file, and turns its items into history entries: updates, edits and new states.
 
 use std::sync::Arc;
 
@@ -17,10 +17,11 @@ pub struct Recording {
     pub start: State,
     /// What happened to the state after that.
     pub entries: Vec<Entry>,
-    /// A last update, which did not return.
+    /// If the recording ends in an update that did not return, this is what that update was given.
     pub failed: Option<UpdateInput>,
-    /// A shipped game's recording has a report, and so does a playtest's recording of a fault in `start`
-    /// or `load`. In such a recording, the updates have only their input, and no changes to the state.
+    /// The extra facts of a bug report. A shipped game writes them, and so does a playtest that finds a
+    /// fault in `start` or `load`. With a report, the updates have their input, but no changes to
+    /// the state.
     pub report: Option<Report>,
     /// What a playtest has found. `cargo accept` removes this from the file.
     pub finding: Option<String>,
@@ -30,7 +31,7 @@ pub struct Recording {
 struct Reader<'a> {
     /// The layout that the file's inputs have.
     stored_input_layout: Arc<Layout>,
-    /// The layout to which the inputs are converted.
+    /// Today's layout, to which the inputs are converted.
     input_layout: &'a Arc<Layout>,
     /// The last input, as the file has it.
     input_bytes: Vec<u8>,
@@ -104,11 +105,11 @@ impl Reader<'_> {
             Item::Failed => self.failed = Some(self.given.clone()),
             Item::Resize(size) => self.new_size = Some(size),
             Item::Update(delta, statics) => {
-                let change = self.change(delta, statics).map_err(FileError::corrupt)?;
+                let change = self.apply(delta, statics).map_err(FileError::corrupt)?;
                 self.entries.push(Entry::Update(self.given.clone(), change));
             }
             Item::Edit(edit, delta, statics) => {
-                let change = self.change(delta, statics).map_err(FileError::corrupt)?;
+                let change = self.apply(delta, statics).map_err(FileError::corrupt)?;
                 self.entries.push(Entry::Edit(edit, change));
             }
             Item::Replace(bytes) => {
@@ -126,6 +127,7 @@ impl Reader<'_> {
         let stored = State::checked(self.stored_input_layout.clone(), self.input_bytes.clone());
         let stored = stored.map_err(|_| invalid())?;
         let nothing_kept = Kept::default();
+        // With `Owner::Player`, a recorded value stays as it is, even if its field's default has changed.
         let rules = Rules::new(Owner::Player, &nothing_kept);
         let migration = migrate(&stored, self.input_layout, rules).map_err(|_| invalid())?;
         self.given.input = migration.state.image().into();
@@ -150,22 +152,23 @@ impl Reader<'_> {
             reads.insert(name, save.clone());
         }
         self.given.saves = Arc::new(reads);
+        // While the tunables stay the same, the updates share one copy of them.
         if *self.given.tunables != conditions.tunables {
             self.given.tunables = Arc::new(conditions.tunables);
         }
         Ok(())
     }
 
-    /// Applies a recorded delta and any serde statics, and returns both as one change to the image.
-    fn change(&mut self, delta: Delta, statics: SerdeStatics) -> Result<Change, StateError> {
+    /// Applies a recorded delta and `statics` to the state, and returns both as one change to the image.
+    /// `statics` has new values for the game's statics that are stored with serde. It is usually empty.
+    fn apply(&mut self, delta: Delta, statics: SerdeStatics) -> Result<Change, StateError> {
         let new_size = self.new_size.take();
         let change = Change { delta, new_size };
         if statics.is_empty() {
             self.state.apply(&change)?;
             return Ok(change);
         }
-        // Format version 1 stores serde statics apart from the delta, so they are put into the image
-        // here.
+        // Only format version 1 stores such statics apart from the delta. Put them into the image.
         let before = self.state.clone();
         self.state.apply(&change)?;
         let serde_values = self.state.serde_values();

@@ -1,4 +1,4 @@
-//! Drawing.
+//! The [`Canvas`], with which a game draws shapes, sprites and text.
 
 mod between;
 mod camera;
@@ -32,6 +32,7 @@ pub struct Canvas<'a> {
     surface: Surface,
     /// How many `with_shader` calls are under way.
     shader_depth: u32,
+    /// What [`Canvas::between`] needs to remember during this frame.
     smoothing: BetweenState,
 }
 
@@ -61,7 +62,7 @@ impl<'a> Canvas<'a> {
         self.host.input.mouse
     }
 
-    /// The window's size, and where the picture is in it.
+    /// The window's size, and where the game's picture is in the window.
     pub fn viewport(&self) -> Viewport {
         // This tells the host to draw again whenever the mouse or the window changes.
         self.host.read_input(&());
@@ -80,7 +81,7 @@ impl<'a> Canvas<'a> {
 
     /// Draws a border just inside a rectangle.
     pub fn rect_outline(&mut self, rect: Rect, thickness: f32, color: Color) {
-        // A box that is dragged up or to the left has a negative size.
+        // Make the size positive. It can be negative, as when a box is dragged up or to the left.
         let top_left = rect.top_left().min(rect.bottom_right());
         let rect = Rect::at(top_left, rect.size().abs());
         let shorter_side = rect.size().min_element();
@@ -127,6 +128,7 @@ impl<'a> Canvas<'a> {
 
     /// Draws one triangle for each three vertices, with a picture if one is named.
     pub fn triangles(&mut self, image: Option<&str>, vertices: &[Vertex]) {
+        // To the host, an empty name means no picture.
         self.host.triangles(image.unwrap_or_default(), vertices);
     }
 
@@ -165,8 +167,8 @@ impl<'a> Canvas<'a> {
         self.host.repeated(sprite.image, &sprite.placement(), &size);
     }
 
-    /// Sets how a picture is scaled for the rest of this frame. Each frame starts with `Nearest`,
-    /// or with `Smooth` if `set_resolution` was given `Scaling::Smooth`.
+    /// Sets how the picture named `image` is scaled for the rest of this frame. Each frame starts with
+    /// `Nearest`, or with `Smooth` if `set_resolution` was given `Scaling::Smooth`.
     pub fn set_filter(&mut self, image: &str, filter: Filter) {
         self.host.filter(image, &(filter as u32));
     }

@@ -4,8 +4,10 @@ use bytemuck::{Pod, Zeroable};
 
 use crate::Live;
 
-/// The state of `32 * WORDS` buttons: each array has one bit for each button. Presses and releases are
-/// remembered, so a tap that falls between two updates is not lost.
+/// The state of some numbered buttons. Each array has one bit for each button. `WORDS` is how many `u32`s
+/// an array has, so there is room for `32 * WORDS` buttons.
+///
+/// Presses and releases are remembered, so a tap that falls between two updates is not lost.
 #[derive(Clone, Copy, Debug, PartialEq, Live, Zeroable)]
 #[repr(C)]
 pub struct Buttons<const WORDS: usize> {
@@ -20,17 +22,17 @@ unsafe impl<const WORDS: usize> Pod for Buttons<WORDS> {}
 impl<const WORDS: usize> Buttons<WORDS> {
     /// Whether the button is down.
     pub fn held(&self, button: usize) -> bool {
-        has(&self.held, button)
+        is_set(&self.held, button)
     }
 
     /// Whether the button went down during the step.
     pub fn pressed(&self, button: usize) -> bool {
-        has(&self.pressed, button)
+        is_set(&self.pressed, button)
     }
 
     /// Whether the button came up during the step.
     pub fn released(&self, button: usize) -> bool {
-        has(&self.released, button)
+        is_set(&self.released, button)
     }
 
     /// Notes that a button has gone down. A button whose number is too high to have a bit is ignored.
@@ -56,7 +58,7 @@ impl<const WORDS: usize> Buttons<WORDS> {
     }
 }
 
-/// Defines an enum of buttons together with the list of them all.
+/// Defines an enum of buttons, with a constant `ALL` that lists them and a method `name`.
 macro_rules! listed {
     ($(#[$doc:meta])* enum $name:ident { $($button:ident $(= $number:literal)?,)* }) => {
         $(#[$doc])*
@@ -85,12 +87,12 @@ pub(super) use listed;
 /// Puts a space between the words of a name such as `LeftShift` or `Keypad1`.
 pub(super) fn with_spaces(name: &str) -> String {
     let mut words = String::new();
-    for letter in name.chars() {
-        let starts_word = words.ends_with(char::is_lowercase) && !letter.is_lowercase();
+    for character in name.chars() {
+        let starts_word = words.ends_with(char::is_lowercase) && !character.is_lowercase();
         if starts_word {
             words.push(' ');
         }
-        words.push(letter);
+        words.push(character);
     }
     words
 }
@@ -100,7 +102,8 @@ fn bit(button: usize) -> u32 {
     1 << (button % 32)
 }
 
-fn has(words: &[u32], button: usize) -> bool {
+/// Whether a button's bit is set. It is false for a button whose number is too high to have a bit.
+fn is_set(words: &[u32], button: usize) -> bool {
     let word = words.get(button / 32);
     word.is_some_and(|word| word & bit(button) != 0)
 }

@@ -1,4 +1,4 @@
-//! LDtk's tilesets.
+//! Opens LDtk's tilesets, and cuts tiles from their pictures. A tileset's picture is called its *sheet*.
 
 use std::collections::HashMap;
 use std::collections::hash_map::Entry;
@@ -35,6 +35,7 @@ impl<'a> Tilesets<'a> {
         }
     }
 
+    /// The tileset with this unique id, which is opened if it has not been used before.
     pub fn get(&mut self, uid: i64) -> Result<&Tileset<'a>> {
         let unopened = match self.opened.entry(uid) {
             Entry::Occupied(opened) => return Ok(opened.into_mut()),
@@ -45,7 +46,8 @@ impl<'a> Tilesets<'a> {
         let definition = definition.with_context(|| format!("its tileset {uid} is missing"))?;
         let sheet = definition.rel_path.as_ref().map(|path| {
             let file = files::beside(&self.project.file, path);
-            Sheet::open(self.assets, &file, None)
+            let clear_color = None;
+            Sheet::open(self.assets, &file, clear_color)
         });
         Ok(unopened.insert(Tileset { definition, sheet }))
     }
@@ -61,15 +63,16 @@ impl Tileset<'_> {
         self.sheet.as_ref().map(|it| it.cut(region)).transpose()
     }
 
-    /// The tile with this number, whose picture starts at `corner`.
+    /// The tile with this number, whose top left is at `corner` in the sheet.
     pub fn tile(&self, id: i64, corner: Vec2) -> Result<Tile> {
         let definition = self.definition;
         let picture = self.cut(Rect::at(corner, self.tile_size()))?;
         let mut class = None;
         let mut properties = Properties::default();
+        // In LDtk, a tile can be tagged with values of an enum. Each of its tags becomes a property, and
+        // the first is also the tile's class.
         for tag in &definition.enum_tags {
             if tag.tile_ids.contains(&id) {
-                // The first tag is the tile's class.
                 class.get_or_insert(tag.enum_value_id.clone());
                 properties.add(&tag.enum_value_id, Value::Bool(true));
             }
@@ -77,8 +80,8 @@ impl Tileset<'_> {
         if let Some(custom) = definition.custom_data.iter().find(|it| it.tile_id == id) {
             properties.add("data", Value::Text(custom.data.clone()));
         }
-        // A tile takes its picture's size, since the edge of the sheet may cut it short. But a sheet
-        // that cannot be used has no size, and gives a placeholder whose size is not the tile's.
+        // A tile usually takes its picture's size, since the edge of the sheet may cut the tile short.
+        // If the sheet cannot be used, the picture is only a placeholder, so the grid's size is taken.
         let is_sheet_usable = self.sheet.as_ref().is_some_and(|it| it.size.is_some());
         let size = match &picture {
             Some(picture) if is_sheet_usable => picture.region.size(),

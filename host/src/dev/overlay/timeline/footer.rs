@@ -7,17 +7,18 @@ use crate::dev::control::Command;
 use crate::dev::overlay::view::View;
 use crate::dev::overlay::widgets;
 
-/// The default length of a trail, in seconds. A command can change the length, and a headless host
-/// starts with no trail.
+/// The default length of a trail, in seconds. A *trail* shows what comes next, as ghosts, while the game
+/// is paused in the past. A command can change the length, and a headless host starts with no trail.
 pub const USUAL_TRAIL: f64 = 2.0;
 
 /// Shows the row. `last_frame` is the last frame of the history.
 pub fn show(ui: &mut Ui, view: &View, last_frame: u64, commands: &mut Vec<Command>) {
     let status = view.status;
     let mut has_trail = status.trail > 0.0;
-    let trail = ui.checkbox(&mut has_trail, "Trail");
+    let checkbox = ui.checkbox(&mut has_trail, "Trail");
     let about = "While paused in the past, show what comes next";
-    if trail.on_hover_text(about).changed() {
+    if checkbox.on_hover_text(about).changed() {
+        // The checkbox has already flipped `has_trail`.
         let seconds = if has_trail { USUAL_TRAIL } else { 0.0 };
         commands.push(Command::Trail(seconds));
     }

@@ -21,14 +21,15 @@ use crate::dev::reload::dep_info;
 use crate::dev::reload::processes::Processes;
 use crate::dev::tunables::source::{self, Literals};
 
-/// Every file that a build may read.
+/// A scan of every file that a build may read.
 pub struct Sources {
     pub files: Files,
+    /// The folders and files that were being watched when the scan was taken.
     pub inputs: Inputs,
     taken_at: SystemTime,
 }
 
-/// How the sources differ from earlier ones, from the least to the most.
+/// How the sources differ from earlier ones. The variants go from the smallest change to the greatest.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum SourceChange {
     Nothing,
@@ -41,10 +42,10 @@ impl Sources {
     /// The files that have been added, removed or changed in any way since `older`. The lock file is
     /// left out, since cargo itself writes it.
     pub fn changed_since<'a>(&'a self, older: &'a Self) -> impl Iterator<Item = &'a PathBuf> {
-        let counts = |path: &&PathBuf| {
+        let is_real_change = |path: &&PathBuf| {
             **path != self.inputs.lock_file && !self.is_only_newly_watched(path, older)
         };
-        files::changed(&older.files, &self.files).filter(counts)
+        files::changed(&older.files, &self.files).filter(is_real_change)
     }
 
     /// The changed files, except those that have only been moved or given other permissions.
@@ -73,6 +74,7 @@ impl Sources {
         self.files.get(&self.inputs.lock_file)
     }
 
+    /// The `tune!`s in each Rust file.
     pub fn literals(&self) -> Literals {
         let mut literals = Literals::new();
         for (path, version) in &self.files {
@@ -114,21 +116,23 @@ impl Sources {
     }
 }
 
+/// Tells a [`Watcher`] which files are the game's sources.
 struct GameSources {
     project: Project,
     inputs: Inputs,
     /// The extra files to watch, which the builder sends through [`ExtraFiles`].
-    named: Receiver<Vec<PathBuf>>,
+    extra_files: Receiver<Vec<PathBuf>>,
 }
 
 impl Subject for GameSources {
     const MAX_READ: u64 = MIB as u64;
 
     fn list(&mut self) -> Listing {
-        self.inputs.add(self.named.try_iter().flatten());
+        self.inputs.add(self.extra_files.try_iter().flatten());
         self.inputs.list(&self.project)
     }
 
+    /// Returns whether the manifests lead to a crate that is not watched yet.
     fn learn(&mut self, before: &Files, now: &Files) -> bool {
         // The manifests are parsed only when one has changed, so that other saves need not wait.
         let has_manifest_changed = files::changed(before, now).any(|it| it.ends_with("Cargo.toml"));
@@ -142,37 +146,39 @@ impl Subject for GameSources {
 /// Notices when the sources change.
 pub struct SourceWatcher {
     watcher: Watcher<GameSources>,
-    named: Sender<Vec<PathBuf>>,
+    extra_files: Sender<Vec<PathBuf>>,
     latest: Arc<Sources>,
 }
 
 /// Lets the builder name more files to watch.
 pub struct ExtraFiles {
-    named: Sender<Vec<PathBuf>>,
+    sender: Sender<Vec<PathBuf>>,
     waker: Waker,
 }
 
 impl ExtraFiles {
     pub fn add(&self, files: Vec<PathBuf>) {
-        let _ = self.named.send(files);
+        let _ = self.sender.send(files);
         self.waker.wake();
     }
 }
 
 impl SourceWatcher {
-    /// Starts watching, and takes the first scan.
+    /// Starts watching, and takes the first scan. With `poll`, the watcher looks at regular intervals
+    /// instead of waiting for file events.
     pub fn new(project: Project, poll: bool) -> Self {
         let mut inputs = Inputs::new(&project);
         inputs.add(dep_info::read_by_cargo(&project, &project.library()));
-        let (sender, named) = mpsc::channel();
+        let (sender, receiver) = mpsc::channel();
         let subject = GameSources {
             project: project.clone(),
             inputs: inputs.clone(),
-            named,
+            extra_files: receiver,
         };
         let mut watcher = Watcher::new(subject, poll);
         // While no host ran, a file may have been replaced by one with an old modification time, which
-        // cargo would ignore. Such files get the present time.
+        // cargo would ignore. The receipt, in which the last host left the files' hashes, shows which
+        // files those are. They get the present time.
         if let Some(receipt) = Receipt::read(&project) {
             watcher.touch(|path, version| {
                 inputs.is_timed_by_cargo(path) && receipt.is_backdated(&project, path, version)
@@ -181,7 +187,7 @@ impl SourceWatcher {
         Self {
             latest: Arc::new(scan(&watcher)),
             watcher,
-            named: sender,
+            extra_files: sender,
         }
     }
 
@@ -192,7 +198,7 @@ impl SourceWatcher {
     /// A handle through which another thread can add files to this watcher.
     pub fn more(&self) -> ExtraFiles {
         ExtraFiles {
-            named: self.named.clone(),
+            sender: self.extra_files.clone(),
             waker: self.watcher.waker(),
         }
     }

@@ -1,5 +1,5 @@
-//! Spells a new value in the way that the source spells the old one. The file must still compile, and
-//! it may not have imported any name that the old literal did not use.
+//! Spells a tunable's new value in the way that the source spells the old one. The new literal uses the
+//! same imports as the old, since the file might not compile with any others.
 
 use syn::{Expr, Path};
 
@@ -7,7 +7,7 @@ use super::value::{TunedValue, Vector};
 
 /// The source text for `value`, which is to replace the literal `old`. It has no type suffix.
 pub fn in_style_of(old: &str, value: TunedValue) -> String {
-    // This is the likes of `vec2(1.0, 2.0)` or `Color::hex(0xff8000)`.
+    // The usual spelling, such as `vec2(1.0, 2.0)` or `Color::hex(0xff8000)`.
     let plain = value.to_string();
     let Some(path) = syn::parse_str(old).ok().and_then(path_in) else {
         return plain;
@@ -18,13 +18,15 @@ pub fn in_style_of(old: &str, value: TunedValue) -> String {
         .map(|it| it.ident.to_string())
         .collect();
     if path.leading_colon.is_some() {
-        // Joining the names puts `::` after this empty one.
+        // An empty first name keeps the leading `::` when the names are joined.
         names.insert(0, String::new());
     }
     match (value, &names[..]) {
+        // The old literal names the type, as `Vec2::ZERO` does, so `vec2` might not be imported.
         (TunedValue::Vector(Vector { x, y }), [vec2_type @ .., last]) if last != "vec2" => {
             format!("{}::new({x:?}, {y:?})", vec2_type.join("::"))
         }
+        // These two keep any modules in front, as in `shared::vec2(…)` or `shared::Color::RED`.
         (TunedValue::Vector(_), [modules @ .., _vec2]) => prefix_of(modules) + &plain,
         (TunedValue::Color(_), [modules @ .., _color, _item]) => prefix_of(modules) + &plain,
         _ => plain,

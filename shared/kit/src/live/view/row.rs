@@ -1,4 +1,5 @@
-//! Looking at many values of one type at once.
+//! A [`Row`] gives access to many values of one type at once, such as all the items of a `Vec`. One
+//! [`Shape`], which is the kit's description of a type, serves for all of them.
 
 use std::marker::PhantomData;
 use std::slice;
@@ -13,7 +14,7 @@ pub struct Row<'a> {
     shape: &'static Shape,
     first: *const u8,
     /// The distance in bytes from one value to the next.
-    step: usize,
+    stride: usize,
     len: usize,
     /// Keeps the values borrowed, which a raw address alone would not.
     borrow: PhantomData<&'a ()>,
@@ -30,7 +31,7 @@ impl<'a> Row<'a> {
         Self {
             shape,
             first: items.first,
-            step: shape.size,
+            stride: shape.size,
             len: items.len,
             borrow: PhantomData,
         }
@@ -57,8 +58,8 @@ impl<'a> Row<'a> {
         }
     }
 
-    /// Splits a row of structs into *columns*. A column is a row that has the same field of every
-    /// struct. If the values are not structs, there are no columns.
+    /// Splits a row of structs into *columns*, one for each field. A column is itself a `Row`, of that
+    /// field in every struct. If the values are not structs, there are no columns.
     #[inline(always)]
     pub fn columns(self) -> impl Iterator<Item = (&'static Field, Self)> {
         let fields = match self.shape.kind {
@@ -113,12 +114,12 @@ impl<'a> Row<'a> {
         let Kind::Heap(Heap::List { item, slices, .. }) = self.shape.kind else {
             return None;
         };
-        let item = item();
-        if !item.is_flat {
+        let item_shape = item();
+        if !item_shape.is_flat {
             return None;
         }
-        // SAFETY: `item` and `slices` are from the shape of the value at each address.
-        let list = move |address| unsafe { List::new(item, slices(address)) };
+        // SAFETY: `item_shape` and `slices` are from the shape of the value at each address.
+        let list = move |address| unsafe { List::new(item_shape, slices(address)) };
         Some(self.addresses().map(list))
     }
 
@@ -134,11 +135,11 @@ impl<'a> Row<'a> {
     /// The bytes of all its values, if there are no gaps between them.
     #[inline(always)]
     pub fn unbroken_memory(self) -> Option<&'a [u8]> {
-        if self.step != self.shape.size {
+        if self.stride != self.shape.size {
             return None;
         }
         // SAFETY: the values fill these bytes, and `raw::freeze` has made their padding readable.
-        Some(unsafe { slice::from_raw_parts(self.first, self.len * self.step) })
+        Some(unsafe { slice::from_raw_parts(self.first, self.len * self.stride) })
     }
 
     #[inline(always)]
@@ -148,6 +149,6 @@ impl<'a> Row<'a> {
 
     #[inline(always)]
     fn address(self, index: usize) -> *const u8 {
-        self.first.wrapping_add(index * self.step)
+        self.first.wrapping_add(index * self.stride)
     }
 }

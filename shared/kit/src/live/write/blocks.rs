@@ -2,7 +2,7 @@
 //! bytes: those of strings, serde values and lists of flat items.
 //!
 //! A *block* is the room in the heap that one container has. The container's *slot* says where its
-//! block is.
+//! block is. Throughout, `slot` is the offset of that slot in the image.
 
 use image_format::COUNT_SIZE;
 
@@ -43,8 +43,8 @@ impl Writer {
         Ok(())
     }
 
-    /// Like [`Writer::reserve_items`], for items that have no blocks of their own. So the container's
-    /// whole size is known already, and can be checked before anything is written.
+    /// Like [`Writer::reserve_items`], for items that have no blocks of their own. With such items, the
+    /// container's whole size is known already, so it is checked before anything is written.
     #[inline(always)]
     fn reserve_flat_items(&mut self, slot: usize, len: usize, stride: usize) -> Written<Places> {
         let size = len.saturating_mul(stride);
@@ -90,8 +90,8 @@ impl Writer {
         block.map_err(|NoRoom| Refusal::new(Problem::NoRoom))
     }
 
-    /// Clears the places of the items that a container has gained. Items that were there earlier may
-    /// have left their slots behind, and those must not be mistaken for the new items' slots.
+    /// Clears the places of the items that a container has gained. Earlier items may have left their
+    /// slots in those places, and a leftover slot must not be mistaken for a new item's.
     pub(super) fn clear_new_items(&mut self, room: &ItemRoom, len: usize) {
         if len > room.old_len {
             let start = room.places.at(room.old_len);

@@ -41,15 +41,16 @@ struct Order {
 pub struct TooDeep;
 
 impl Orders {
-    /// Sorts the entries of a map or a set. `slot` is the table's offset in the image, and serves to
-    /// find the order that the table had last time.
+    /// Sorts the entries of a map or a set. `slot` is where the map or the set is in the image. It is used
+    /// only to look up the order that the entries had last time.
     pub fn sort(&mut self, table: &mut Table, slot: usize) -> Result<(), TooDeep> {
         let mut spellings = Vec::new();
         // For each key, the range of `spellings` that has its spelling.
         let mut spans = Vec::with_capacity(table.len());
         for (key, _) in table.entries() {
             let start = spellings.len();
-            spell(key, &mut spellings, 0)?;
+            let depth = 0;
+            spell(key, &mut spellings, depth)?;
             spans.push(start..spellings.len());
         }
         // A small map gets a blank order, which is sorted below and then thrown away.
@@ -70,7 +71,7 @@ impl Orders {
     }
 }
 
-/// Spells a value so that numbers and texts sort as people expect, and padding plays no part.
+/// Adds a value's spelling to `out`. Numbers and texts sort as people expect, and padding plays no part.
 /// `depth` is how many containers there are around the value, within its key.
 fn spell(value: Value, out: &mut Vec<u8>, depth: usize) -> Result<(), TooDeep> {
     match value.view() {
@@ -86,6 +87,8 @@ fn spell(value: Value, out: &mut Vec<u8>, depth: usize) -> Result<(), TooDeep> {
             out.extend(read_unsigned(tag).to_be_bytes());
             spell_fields(fields, out, depth)?;
         }
+        // Only the compiler knows this type's layout, so there is no tag to read. The variant's position
+        // is spelt instead.
         View::Opaque(opaque) => {
             let mut spelt = Ok(());
             opaque.open(|variant, fields| {
@@ -140,6 +143,7 @@ fn spell_contents(contents: Contents, out: &mut Vec<u8>, depth: usize) -> Result
     match contents {
         Contents::Box(item) => spell(item, out, depth)?,
         Contents::List(list) => {
+            // A `VecDeque` may have its items in two pieces.
             spell_items(list.front, out, depth)?;
             spell_items(list.back, out, depth)?;
         }
