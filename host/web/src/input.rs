@@ -1,4 +1,5 @@
-//! The methods by which the page's scripts pass on the player's input. Positions are in canvas pixels.
+//! The methods by which the page's scripts pass on the player's input. Positions are in the pixels of
+//! the page's `<canvas>`, which is the window as far as the core is concerned.
 
 use host_core::input::{InputButton, InputEvent, Place};
 use kit::{Button, Key, MouseButton, vec2};
@@ -71,7 +72,8 @@ impl Game {
         self.set_button(InputButton::Pad { pad, button }, is_down);
     }
 
-    /// Moves one of [`kit::Gamepad::raw_axes`]. This also marks the gamepad as plugged in.
+    /// Moves a stick or a trigger, and marks the gamepad as plugged in. `axis` is an index into
+    /// [`kit::Gamepad::raw_axes`].
     pub fn move_axis(&mut self, pad: usize, axis: usize, value: f32) {
         self.input.push(InputEvent::MoveAxis { pad, axis, value });
     }

@@ -26,10 +26,11 @@ pub enum ToRunner<'a> {
     /// Names the library to load. This is always the first message.
     Load {
         library: std::ffi::OsString,
+        /// Whether the library was built with no optimising, which affects how much stack it gets.
         is_quick: bool,
     },
     Call(Request<'a>),
-    /// The reply to [`ToHost::Asked`].
+    /// The reply to [`ToHost::Asked`]. `None` means that there is no answer, as for a missing file.
     Answer(Option<ByteBuf>),
     /// The game has hung. This asks the runner where the game is stuck.
     Locate,
@@ -40,8 +41,8 @@ pub enum ToRunner<'a> {
 pub struct Request<'a> {
     pub call: Call<'a>,
     pub circumstances: Circumstances,
-    /// The values of all the tunables, or `None` if no tunable has changed. In the list, a `None` stands
-    /// for the value that the library was built with.
+    /// The values of all the tunables, or `None` if no tunable has changed. A value of any type is packed
+    /// into an `i128`. In the list, a `None` stands for the value that the library was built with.
     pub tunables: Option<Vec<Option<i128>>>,
 }
 
@@ -50,12 +51,12 @@ pub struct Request<'a> {
 pub enum ToHost {
     /// The library has loaded.
     Ready(Described),
-    /// The game has a question, and waits for the answer.
+    /// The game has a question, and waits for the answer. The question is the list's only callback.
     Asked(CallbackList),
     Done(CallResult),
     /// A backtrace is being made, so the delay is not a hang.
     Tracing,
-    /// The game has called `exit`. This has the backtrace of that call.
+    /// The game has called `exit`. Holds the backtrace of that call.
     Exiting(Vec<StackFrame>),
     Failed(Fault),
 }
@@ -68,7 +69,7 @@ pub struct CallResult {
 }
 
 impl ToHost {
-    /// Writes this to a runner's channel.
+    /// Sends this message to the host, through the runner's end of the channel between them.
     pub fn send(&self, channel: &mut File) -> io::Result<()> {
         frame::write(self, channel)
     }

@@ -1,4 +1,4 @@
-//! The boxes that a layer stops things with.
+//! Collision with a map: the solid boxes of a layer's tiles and objects.
 
 use shared::motion::{self, Slid, Solid};
 use shared::{Rect, Vec2};
@@ -14,15 +14,15 @@ pub struct Block<'a> {
     pub area: Rect,
     /// If true, it stops only what lands on it from above.
     pub is_one_way: bool,
-    /// The class of what the box belongs to: a tile, an IntGrid's value or an object.
+    /// The class of the tile, the object or the LDtk IntGrid value that the box belongs to.
     pub class: &'a str,
-    /// The properties of that tile, value or object.
+    /// The properties of that tile, object or value.
     pub properties: &'a Properties,
 }
 
 impl Layer {
-    /// The solid boxes that overlap or touch an area. Everything in the layer is solid, so filter
-    /// out what should not be.
+    /// The solid boxes that overlap or touch an area. Every tile and object in the layer counts as
+    /// solid. To let things pass through some of them, filter the result.
     pub fn solids_near(&self, area: Rect) -> impl Iterator<Item = Block<'_>> {
         let is_all_one_way = is_one_way(&self.class, &self.properties);
         let mut blocks = Vec::new();
@@ -37,6 +37,7 @@ impl Layer {
                 });
             }
         };
+        // A *stamp* is a tile as it lies in a cell. Its solids are measured from the cell's top left.
         for (cell, stamp) in self.cells.near(&self.grid, area) {
             let corner = self.grid.area_of(cell).top_left();
             let tile = &*stamp.tile;
@@ -69,8 +70,8 @@ impl From<Block<'_>> for Solid {
     }
 }
 
-/// The boxes round a tile's collision shapes, when the tile is drawn as `piece`. A tile with no
-/// shapes gets a single box, which covers `whole`.
+/// The boxes round a tile's collision shapes. `piece` says where the tile is drawn, and how it is scaled,
+/// flipped and turned. A tile with no shapes gets a single box, which covers `whole`.
 pub fn of_tile(tile: &Tile, piece: &Piece, whole: Rect) -> Vec<Solid> {
     if tile.shapes.is_empty() {
         return of_area(whole, &tile.class, &tile.properties);
@@ -78,7 +79,7 @@ pub fn of_tile(tile: &Tile, piece: &Piece, whole: Rect) -> Vec<Solid> {
     let is_all_one_way = is_one_way(&tile.class, &tile.properties);
     let mut solids = Vec::new();
     for solid in tile.shapes.iter().flat_map(|it| &it.solids) {
-        // `place` takes a fraction of the tile's size.
+        // `piece.place` takes a point as a fraction of the tile's size.
         let corners = solid.area.corners().map(|it| piece.place(it / tile.size));
         solids.push(Solid {
             area: Rect::around(&corners),
@@ -100,6 +101,7 @@ pub fn of_area(area: Rect, class: &str, properties: &Properties) -> Vec<Solid> {
 /// Whether a thing has the class `one_way`, or a property of that name which is `true`.
 pub fn is_one_way(class: &str, properties: &Properties) -> bool {
     // LDtk rewrites a name in the project's style, so `one_way` may become `One_way` or `ONE_WAY`.
+    // A spelling such as `OneWay` counts too.
     let means_one_way =
         |name: &str| name.eq_ignore_ascii_case("one_way") || name.eq_ignore_ascii_case("oneway");
     let mut names = properties.iter().map(|(name, _)| name);

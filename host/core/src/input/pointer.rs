@@ -6,13 +6,14 @@ use kit::{Input, MouseButton, Vec2};
 use super::Place;
 use crate::Engine;
 
-/// The places of the mouse and the fingers, as the platform gave them. [`Pointers::place`] converts them
-/// to the game's pixels.
+/// The positions of the mouse and the fingers, as the platform gave them. [`Pointers::place`] converts
+/// them to the game's pixels.
 #[derive(Clone, Default)]
 pub struct Pointers {
     /// Where the mouse is for the next update.
     mouse: Option<Place>,
-    /// Where the mouse really is. This is ahead of `mouse` while moves wait in the queue after a click.
+    /// Where the mouse really is. This can be ahead of `mouse`, since moves that follow a click wait in
+    /// the input queue until an update has seen the click.
     pub latest_mouse: Option<Place>,
     fingers: Vec<Finger>,
 }
@@ -28,14 +29,15 @@ struct Finger {
 
 impl Pointers {
     pub fn move_mouse(&mut self, place: Place, input: &mut Input) {
-        // The first move does not count as using the mouse. A window that opens under the mouse is sent
-        // a move, though nobody has touched the mouse.
+        // The first move does not count as using the mouse. The system sends one when a window opens
+        // under the mouse, though nobody has touched the mouse.
         if self.mouse.is_some_and(|last| last != place) {
             input.set_last_device(Device::Mouse);
         }
         self.mouse = Some(place);
     }
 
+    /// Puts a finger down, or moves it.
     pub fn touch(&mut self, id: u32, place: Place, input: &mut Input) {
         let is_new = self.finger(id).is_none();
         if is_new && self.fingers.len() < FINGERS {

@@ -1,4 +1,4 @@
-//! An image's pixels, as bytes and as numbers from 0 to 1.
+//! Reaches the pixels of an `RgbaImage`, and converts colours between bytes and floats from 0 to 1.
 
 use std::ops::Range;
 
@@ -19,15 +19,16 @@ pub fn color_at(image: &RgbaImage, x: u32, y: u32) -> Color {
     Color { r, g, b, a }
 }
 
-/// From bytes to numbers from 0 to 1. The alpha is in `w`.
+/// Converts each byte to a float from 0 to 1. The alpha is in `w`.
 #[inline]
 pub fn unpack(Color { r, g, b, a }: Color) -> Vec4 {
     Vec4::from([r, g, b, a].map(f32::from)) * (1.0 / 255.0)
 }
 
-/// From numbers between 0 and 1 to bytes. Adding 0.5 rounds to the nearest byte.
+/// The reverse of [`unpack`].
 #[inline]
 pub fn pack(color: Vec4) -> Color {
+    // The cast rounds down, so adding 0.5 first gives the nearest byte.
     let [r, g, b, a] = (color * 255.0 + 0.5).to_array().map(|it| it as u8);
     Color::rgba(r, g, b, a)
 }

@@ -1,4 +1,7 @@
-//! Replaces a player's save without destroying anything that the new value lacks.
+//! Replaces a player's save without destroying anything that the new value lacks. Such data is either
+//! stored beside the new value, or kept in a backup copy of the old file.
+//!
+//! Each backup copy has a *label*. Passing `None` as the label to [`SaveFiles`] means the save itself.
 
 use anyhow::{Context, Result};
 use store::State;
@@ -25,7 +28,7 @@ enum Content {
 }
 
 impl<'a> Replacement<'a> {
-    /// Does some jobs, and stores their result. After an error the save is as it was.
+    /// Does the jobs in order, and stores only the final result. After an error the save is as it was.
     pub fn run(files: &'a mut dyn SaveFiles, name: &'a str, jobs: &[SaveJob]) -> Result<()> {
         let place = files.place(name, None);
         let cannot_write = || format!("cannot write {place}");
@@ -61,8 +64,8 @@ impl<'a> Replacement<'a> {
     }
 
     /// Keeps a backup copy of the present content, if writing `new` would lose some of that content.
-    /// Returns the old fields to store beside the new value. Its type lacks them, but another version of
-    /// the game may want them.
+    /// Returns the old fields that the type of `new` lacks. They are to be stored beside the new value,
+    /// since another version of the game may want them.
     fn make_way_for(&mut self, new: &State, serde_loss: Option<&str>) -> Result<Kept> {
         let decoded;
         let old = match &self.content {
@@ -116,9 +119,9 @@ impl<'a> Replacement<'a> {
         let written = self.files.write(self.name, Some(label), &bytes);
         written.with_context(cannot_copy)?;
         let copy = self.files.place(self.name, Some(label));
-        // `TemporarySaves` throws copies away, so there is nothing to tell the player. It can be
-        // recognised because it gives the same place for a copy as for the save.
-        if copy != place {
+        // `TemporarySaves` throws copies away, and gives the same place for a copy as for the save.
+        let is_really_kept = copy != place;
+        if is_really_kept {
             say!(
                 "the save `{}` has values that this game cannot read, so it is kept as {copy}",
                 self.name
@@ -145,6 +148,7 @@ struct Carried {
     has_losses: bool,
 }
 
+/// Migrates `old` to the layout of `new`, only to learn what would be set aside or lost.
 fn carry(old: &Snapshot, new: &State) -> Carried {
     if old.state.layout().matches(new.layout()) {
         return Carried {

@@ -1,4 +1,6 @@
 //! Breaks a paragraph into lines, where Unicode's rules allow it.
+//!
+//! A *letter* here is any character together with its accents, which Unicode calls a grapheme.
 
 use unicode_segmentation::UnicodeSegmentation;
 
@@ -22,7 +24,7 @@ pub fn lines(paragraph: &Paragraph, width: f32) -> Vec<Line> {
     }
     let all_word_ends = find_word_ends(text);
     let all_letter_ends = find_letter_ends(text);
-    // About this many letters fit on a line. The search for each line's end starts from there.
+    // About this many letters fit on a line. That is the first guess for each line's length.
     let usual_letter_count = (all_letter_ends.len() as f32 * width / whole.width) as usize;
     let mut lines = Vec::new();
     let mut start = 0;
@@ -48,10 +50,10 @@ pub fn lines(paragraph: &Paragraph, width: f32) -> Vec<Line> {
         let word_ends = after(start, &all_word_ends);
         let count_within_reach = word_ends.partition_point(|&end| end <= furthest);
         let within_reach = &word_ends[..count_within_reach];
-        // A hyphen takes room too, so the line may not fit if it is broken at the last of these ends.
+        // The last of these ends may need a hyphen for which there is no room. So try each, going back.
         let mut choices = within_reach.iter().rev().map(|&end| (end, broken_at(end)));
         let choice = choices.find(|(_, line)| fits(line));
-        // A word that is wider than a whole line is cut.
+        // If none fits, the word is wider than a whole line. Cut it after the last letter that fits.
         let (end, line) = choice.unwrap_or_else(|| (furthest, cut_at(furthest)));
         lines.push(line);
         start = end;
@@ -59,7 +61,7 @@ pub fn lines(paragraph: &Paragraph, width: f32) -> Vec<Line> {
     lines
 }
 
-/// The byte offsets at which a line may be broken.
+/// The byte offsets at which a line may be broken. A word's end comes after any spaces that follow it.
 fn find_word_ends(paragraph: &str) -> Vec<usize> {
     let breaks = unicode_linebreak::linebreaks(paragraph);
     breaks.map(|(offset, _kind)| offset).collect()

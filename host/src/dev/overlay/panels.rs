@@ -1,4 +1,4 @@
-//! The open overlay: tabs at the side, and buttons and the timeline below.
+//! The overlay's two panels. The right one has the tabs, and the bottom one has buttons and the timeline.
 
 use egui::{Frame, Panel, Ui};
 
@@ -31,6 +31,7 @@ enum Tab {
 }
 
 impl Panels {
+    /// Shows both panels, and adds whatever the author asks for in them to `commands`.
     pub fn show(&mut self, ui: &mut Ui, view: &View, commands: &mut Vec<Command>) {
         Panel::right("side")
             .default_size(SIDE_WIDTH)
@@ -61,6 +62,7 @@ impl Panels {
             widgets::at_the_right(ui, |ui| Shortcut::Overlay.button(ui, view, commands));
         });
         ui.separator();
+        // The frame times take their room at the bottom first, and the tab's content gets the rest.
         let times = Panel::bottom("times").resizable(false).frame(Frame::NONE);
         times.show(ui, |ui| frame_times::show(ui, view.timings));
         match (self.tab, view.state) {

@@ -1,15 +1,20 @@
-//! One core's share of the playing.
+//! An [`Explorer`] plays the game at random on one CPU core, in short *rounds*.
 //!
-//! The parent module explains *rounds*, *spots* and *sights*. A round's random input comes from a
-//! *monkey*, whose *habits* say which buttons it uses and how quickly. To *look* at a state is to tell
-//! the guide what sights the state has.
+//! A *sight* is one fact about a state, such as "`screen` is `Options`". To *look* at a state is to tell
+//! the *guide*, which all explorers share, what sights the state has. The guide keeps each state with a
+//! new sight as a *spot*, and most rounds begin at a spot.
+//!
+//! A round's random input comes from a *monkey*, whose *habits* say which buttons it uses and how
+//! quickly. The input comes in *steps*: the monkey acts, and then the game runs for some frames.
+//!
+//! With `--plain`, rounds use no spots and all keys are equally likely. That is a baseline to measure
+//! guided play against.
 
 use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
 
 use host_playtest::guide::{Outlook, Ticket};
 use host_playtest::monkey::{Habits, Monkey};
-use host_playtest::nan::NanFinder;
 use host_playtest::script::{Moment, Spot, Step};
 use host_playtest::sights::Sights;
 use kit::{Rng, STEPS_PER_SECOND};
@@ -24,7 +29,7 @@ use super::{Playtest, lock};
 /// The most frames of a round.
 const ROUND_FRAMES: u64 = 600;
 
-/// Each round picks its patience from this range. It ends after that many frames with nothing new.
+/// A round's *patience* is picked from this range. That many frames with no new sight end the round.
 const PATIENCE: std::ops::Range<i32> = 20..120;
 
 /// A round that has gone astray, as by opening a menu, uses up its patience this many times as fast.
@@ -34,7 +39,7 @@ const ASTRAY_HASTE: u32 = 3;
 /// spreads habits that suit the game, such as using a device that the game reads, or avoiding Escape.
 const SAME_HABITS_CHANCE: f32 = 0.7;
 
-/// With `--plain`, no round continues from a spot, so a round needs longer to get anywhere: five minutes.
+/// With `--plain`, a round may last five minutes, since it cannot use a spot to get far into the game.
 const PLAIN_ROUND_FRAMES: u64 = 5 * 60 * STEPS_PER_SECOND as u64;
 
 /// With `--plain`, the chance at each step that a monkey with other habits takes over.
@@ -65,7 +70,6 @@ pub struct Explorer<'a> {
     game: SandboxedGame<'a>,
     /// Plays a round again, to see whether a rewind would change it.
     trial: Trial<'a>,
-    nans: &'a NanFinder,
     /// How many frames this explorer has played, in all its rounds.
     frames: u64,
 }
@@ -120,7 +124,6 @@ impl<'a> Explorer<'a> {
             rng,
             game: SandboxedGame::new(playtest),
             trial: Trial::new(playtest),
-            nans: &playtest.nans,
             frames: 0,
         }
     }
@@ -135,6 +138,7 @@ impl<'a> Explorer<'a> {
                 round = self.play_a_start().or_else(|| self.play_from_a_spot());
             }
             let round = round.or_else(|| self.play_afresh());
+            // After a fault the game has no runner, and the round is not checked.
             if let Some(round) = round
                 && rounds.is_multiple_of(CHECK_EVERY)
                 && self.game.has_runner()
@@ -156,7 +160,7 @@ impl<'a> Explorer<'a> {
         } = lock(&self.playtest.starts).pop()?;
         // A stored state that no longer loads, or that has a NaN already, shows no new bug.
         let moment = self.game.begin(stored.as_ref(), saves, seed).ok()?;
-        if self.nans.first(&moment.state).is_some() {
+        if self.playtest.nans.first(&moment.state).is_some() {
             return None;
         }
         let mut round = self.begin_round(moment);
@@ -258,7 +262,7 @@ impl<'a> Explorer<'a> {
     /// Returns whether the round can go on.
     fn play_step(&mut self, Step { acts, frames }: Step, round: &mut Round) -> bool {
         self.game.act(&acts);
-        // The step's frames are counted as they are played, so that a finding's steps end at its trouble.
+        // Count the step's frames as they are played. If a frame goes wrong, the steps then end there.
         round.steps.push(Step { acts, frames: 0 });
         for _ in 0..frames {
             round.steps.last_mut().expect("it has a step").frames += 1;
@@ -294,7 +298,7 @@ impl<'a> Explorer<'a> {
         let state = self.game.state();
         let nan_every = 1 + (state.size() / BYTES_PER_SKIPPED_FRAME) as u64;
         if self.frames.is_multiple_of(nan_every)
-            && let Some(path) = self.nans.first(state)
+            && let Some(path) = self.playtest.nans.first(state)
         {
             return Err(Trouble::NaN(path));
         }
@@ -333,6 +337,8 @@ impl<'a> Explorer<'a> {
         });
     }
 
+    /// Keeps a trouble as a *finding*, unless one with the same cause is known or the list is full.
+    /// `make_way` gives the way to reproduce the trouble.
     fn report(&self, trouble: Trouble, make_way: impl FnOnce() -> Way) {
         let mut findings = lock(&self.playtest.findings);
         let is_known = findings

@@ -1,8 +1,8 @@
-//! The system's way of saying that a call has failed.
+//! Turns the failure of a Windows API call into an `io::Error`.
 
 use std::io;
 
-/// Makes a `Result` of what a system call has returned, where zero means that it failed.
+/// Takes the `BOOL` that a call has just returned. Zero means failure, and gives the system's last error.
 pub fn check(succeeded: i32) -> io::Result<()> {
     if succeeded == 0 {
         return Err(io::Error::last_os_error());

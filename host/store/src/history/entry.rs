@@ -14,7 +14,7 @@ pub enum Entry {
     Update(UpdateInput, Change),
     /// Any other change: a reset, a call of `load`, or a command. Only a command has a [`HandEdit`].
     Edit(Option<Box<HandEdit>>, Change),
-    /// The whole state was replaced by this one, which has another layout.
+    /// The whole state was replaced by one with another layout. This holds the new state.
     Replace(Box<State>),
 }
 
@@ -44,6 +44,7 @@ pub struct HandEdit {
     #[serde(default)]
     pub verb: Verb,
     pub path: Path,
+    /// The value to set or add. It is empty for a `remove`.
     pub json: String,
 }
 

@@ -14,7 +14,7 @@ pub(crate) struct Facts {
     pub is_dense: bool,
     /// The type's starting value is all zeros.
     pub starts_as_zero: bool,
-    /// The type has slots, which lead into the heap.
+    /// The type has *slots*: bytes that point to a block in the image's heap.
     pub has_heap: bool,
     /// The type may have a serde value inside.
     pub has_serde: bool,
@@ -24,14 +24,16 @@ pub(crate) struct Facts {
     pub identity: u128,
     /// How deeply other types are nested in this one, not counting those that it keeps on the heap.
     pub(super) depth: usize,
-    /// How many fields the type has at all depths. A container's items count as one field.
+    /// How many fields the type has at all depths. A container's item type is counted once, like a field.
     pub(super) field_count: usize,
-    /// The most items that a value can have. The capacities of nested containers multiply.
+    /// The most items that a value can have. The capacities of nested containers multiply. A container
+    /// on the heap counts as one item.
     pub(super) value_count: usize,
 }
 
 impl Facts {
-    /// What follows from a type's kind alone. Call [`Facts::include`] for each type inside it.
+    /// A first guess, from the type's kind alone. `check.rs` then corrects it, and calls
+    /// [`Facts::include`] for each type inside.
     pub(super) fn of_kind(described: &Type) -> Self {
         let kind = &described.kind;
         Self {
@@ -45,8 +47,10 @@ impl Facts {
         }
     }
 
-    /// Takes account of a type that is directly inside this one. `has_serde` is not passed up here.
-    /// A serde value is always on the heap, and `graph.rs` completes the facts of every type with slots.
+    /// Takes account of a type that is directly inside this one.
+    ///
+    /// `has_serde` is left to `graph.rs`, which later completes the facts of every type with slots. That
+    /// is enough, since a serde value is always on the heap.
     pub(super) fn include(&mut self, child: &Self) {
         self.is_always_valid &= child.is_always_valid;
         self.is_dense &= child.is_dense;
@@ -59,8 +63,7 @@ impl Facts {
     /// Works out the remaining facts. Call it once every type inside this one has been included.
     pub(super) fn finish(&mut self, layout: &Layout, described: &Type) {
         self.checked_bytes = self.bytes_to_check(layout, described);
-        // A type of no size, whatever its kind, has no bytes that could be a slot, invalid, padding
-        // or non-zero.
+        // A type with no bytes has no slots, no padding and nothing to check, whatever its kind.
         if described.size == 0 {
             self.has_heap = false;
             self.is_always_valid = true;

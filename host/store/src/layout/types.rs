@@ -1,10 +1,11 @@
-//! One type of a layout, as a library writes it and as files store it.
+//! A *layout* lists every type in the state. [`Type`] describes one of them, in the form that a library
+//! writes and that files store.
 
 use serde::{Deserialize, Serialize};
 
 use super::{Scalar, read_unsigned};
 
-/// The size of the flag that comes before a `Maybe`'s item. The flag is 1 if there is an item.
+/// The size of the flag before the item of a [`Kind::Maybe`]. The flag is 1 if there is an item.
 pub(crate) const MAYBE_HEADER: usize = 1;
 
 /// A type's position in its layout.
@@ -26,7 +27,8 @@ pub struct Type {
     pub name: String,
     /// The size in bytes.
     pub size: usize,
-    /// If true, the type's own bytes are only a slot, and `kind` describes the slot's block.
+    /// If true, the type's own bytes are only a *slot*, which points to a *block* in the image's heap.
+    /// `kind` then describes that block.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub on_heap: bool,
     /// Whether it is one of the kit's own types, such as `Key` or `Menu`. Migration ignores this.
@@ -82,7 +84,7 @@ impl Type {
     }
 }
 
-/// What a type is made of. Tags and lengths are little-endian, and at offset 0.
+/// What a type is made of. An enum's tag or a container's length is at offset 0, and is little-endian.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 #[allow(missing_docs)]
@@ -135,13 +137,13 @@ impl Items {
 
 /// Where a pool keeps its items. An item stays at its index, so a pool may have gaps.
 ///
+/// Each item has a *generation*, a number that tells it apart from the earlier items at its index.
+///
 /// A pool begins with three `u32`s: its length, the last generation that it gave out, and the index at
-/// which its search for a gap starts. Every earlier index must have an item, so 0 is always a valid
-/// place to start.
+/// which its search for a gap starts. There must be no gap before that index, so 0 is always valid.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub struct Pool {
-    /// The items. Each comes after its *generation*, a number that tells it apart from the earlier
-    /// items at its index.
+    /// The items. Each is stored after its generation.
     #[serde(rename = "slots")]
     pub items: Items,
     /// The offset of the first generation. Each is a `u32`, which is 0 where there is no item.
@@ -201,8 +203,8 @@ pub struct Field {
     pub ty: TypeId,
     /// Its offset from the start of the struct or enum.
     pub offset: usize,
-    /// A field's *default* is a starting value of its own, in place of its type's. This is the default's
-    /// offset in the layout's defaults, or `None` if the field has no default.
+    /// A field may have a *default*, which replaces its type's starting value. The layout keeps the bytes
+    /// of all the defaults together, and this is the offset of this field's default among them.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub default: Option<usize>,
     /// How many bytes of heap follow the default's own bytes.

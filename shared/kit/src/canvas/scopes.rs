@@ -57,8 +57,8 @@ impl Canvas<'_> {
     /// visible part.
     pub fn view(&self) -> Rect {
         let size = match self.surface {
-            // `self.viewport()` would tell the host that `draw` reads the input, and the host would
-            // then draw again for every move of the mouse.
+            // This avoids `self.viewport()`, which would tell the host that `draw` reads the input.
+            // The host would then draw again for every move of the mouse.
             Surface::Picture => self.host.input.viewport.resolution(),
             Surface::Window => self.viewport().size(),
             Surface::Offscreen(size) => size.as_vec2(),
@@ -103,7 +103,8 @@ impl Canvas<'_> {
     /// Draws with a shader, which chooses the colour of each pixel.
     pub fn with_shader(&mut self, shader: Shader, draw: impl FnOnce(&mut Self)) {
         self.shader_depth += 1;
-        // The depth serves as an id, since no two shaders are in use at the same depth.
+        // The depth counts nested calls of `with_shader`. It serves as the shader's id, since only one
+        // shader is in use at each depth.
         let id = self.shader_depth;
         shader.send(id, self.host);
         let draw_state = DrawState {
@@ -139,8 +140,8 @@ impl Canvas<'_> {
         self.draw_on(Surface::Offscreen(size), draw);
     }
 
-    /// Draws on the window or an offscreen picture, with no camera, clip or shader, and then goes
-    /// back to the previous target. The caller has already told the host to switch to the new target.
+    /// Draws on the window or an offscreen picture, with ordinary blending and no camera, clip or shader.
+    /// The caller has already made that surface the host's *target*. This restores the previous target.
     fn draw_on(&mut self, surface: Surface, draw: impl FnOnce(&mut Self)) {
         let last_surface = mem::replace(&mut self.surface, surface);
         let last_camera = self.camera.take();

@@ -36,9 +36,11 @@ pub fn describe_to(host: &Host, host_fingerprint: u64, state: &'static Shape) ->
     fingerprint
 }
 
-/// Describing needs a large stack, since the value of each `#[live(default = …)]` is built on it. Such
-/// a value may be as large as the state, and may be copied several times. Returns `None` after a panic,
-/// which the panic hook has already reported to the host.
+/// Describes the state on a thread with a large stack. Returns `None` after a panic, which the panic
+/// hook has already reported to the host.
+///
+/// The value of each `#[live(default = …)]` is built on the stack. Such a value may be as large as the
+/// state, and may be copied several times.
 fn describe_on_large_stack(state: &'static Shape) -> Option<Description> {
     // The web has no threads, so a web build is given a large main stack instead.
     if cfg!(target_arch = "wasm32") {
@@ -72,7 +74,7 @@ fn describe_root(state: &Shape) -> Description {
     } else {
         Detail::Structure
     };
-    // A state is flat if its memory can serve as its image. Any other state gets `None` here.
+    // A state is flat if its memory can serve as its image. For any other state, `flat_size` is `None`.
     let flat_size = are_flat(&fields).then_some(size_with_statics);
     let mut describer = Describer::new(detail);
     describer.add_struct(state.name, flat_size, &fields);

@@ -1,4 +1,4 @@
-//! Decodes a *cel*, which is one layer's picture in one frame. It holds either pixels or a tilemap.
+//! Decodes a *cel*, which is one layer's picture in one frame. A cel has either pixels or a tilemap.
 
 use std::borrow::Cow;
 use std::collections::HashMap;
@@ -22,7 +22,7 @@ const BYTES_PER_PLACE: usize = 4;
 
 const DAMAGED_PIXELS: &str = "it is damaged: a cel's pixels do not decode";
 
-/// A picture at a place in a frame. Its alpha is straight, not premultiplied.
+/// A picture, and its position in a frame. Its alpha is straight, not premultiplied.
 pub struct Patch {
     pub top_left: IVec2,
     pub size: UVec2,
@@ -41,7 +41,7 @@ pub struct CelDecoder<'a> {
 
 /// The bytes that a file's cels and tilesets take, once decoded.
 pub fn decoded_size(file: &File) -> usize {
-    // Floats cannot overflow, whatever sizes the file claims.
+    // Count in floats, since a file may claim sizes that would overflow an integer.
     let area = |width: u16, height: u16| f64::from(width) * f64::from(height);
     let mut pixels = 0.0;
     let mut places = 0.0;
@@ -117,25 +117,27 @@ impl<'a> CelDecoder<'a> {
 
     fn decode_image(&self, image: &Image) -> Result<(UVec2, Vec<Color>)> {
         let size = uvec2(image.width.into(), image.height.into());
-        let pixel_bytes = self.pixel_bytes()?;
-        let byte_count = size.element_product() as usize * pixel_bytes;
+        let bytes_per_pixel = self.bytes_per_pixel()?;
+        let byte_count = size.element_product() as usize * bytes_per_pixel;
         let bytes: Cow<[u8]> = if image.compressed {
             decompress(image.data, byte_count)?.into()
         } else {
             image.data.get(..byte_count).context(DAMAGED_PIXELS)?.into()
         };
-        let pixels = bytes.chunks_exact(pixel_bytes).map(|it| self.color_of(it));
+        let pixels = bytes
+            .chunks_exact(bytes_per_pixel)
+            .map(|it| self.color_of(it));
         Ok((size, pixels.collect()))
     }
 
     fn decode_tilemap(&mut self, cel: &CelChunk, map: Tilemap) -> Result<(UVec2, Vec<Color>)> {
         let tileset = self.file.tileset_of(cel);
         let tileset = tileset.context("it is damaged: a tilemap has no tileset")?;
-        let pixel_bytes = self.pixel_bytes()?;
+        let bytes_per_pixel = self.bytes_per_pixel()?;
         let tile_size = uvec2(tileset.width.into(), tileset.height.into());
-        let tile_bytes = tile_size.element_product() as usize * pixel_bytes;
+        let bytes_per_tile = tile_size.element_product() as usize * bytes_per_pixel;
         if let Entry::Vacant(entry) = self.tilesets.entry(tileset.id) {
-            let tiles = decompress_tiles(tileset, tile_bytes)?;
+            let tiles = decompress_tiles(tileset, bytes_per_tile)?;
             entry.insert(tiles);
         }
         let tiles = &self.tilesets[&tileset.id];
@@ -145,7 +147,7 @@ impl<'a> CelDecoder<'a> {
         for y in 0..size.y {
             for x in 0..size.x {
                 let (id, in_tile) = map.look_up(uvec2(x, y), tile_size);
-                // Early files mark an empty place with an id that no tile has.
+                // Older Aseprite files mark an empty place with an id that no tile has.
                 let is_empty = id >= tileset.number_of_tiles;
                 // A tile that is not square does not fill its place when it is flipped diagonally.
                 let is_past_tile = in_tile.x >= tile_size.x || in_tile.y >= tile_size.y;
@@ -154,14 +156,14 @@ impl<'a> CelDecoder<'a> {
                     continue;
                 }
                 let pixel_index = (in_tile.y * tile_size.x + in_tile.x) as usize;
-                let start = id as usize * tile_bytes + pixel_index * pixel_bytes;
-                pixels.push(self.color_of(&tiles[start..start + pixel_bytes]));
+                let start = id as usize * bytes_per_tile + pixel_index * bytes_per_pixel;
+                pixels.push(self.color_of(&tiles[start..start + bytes_per_pixel]));
             }
         }
         Ok((size, pixels))
     }
 
-    fn pixel_bytes(&self) -> Result<usize> {
+    fn bytes_per_pixel(&self) -> Result<usize> {
         let depth = self.file.header.color_depth;
         let unknown = || format!("its colour depth of {} bits is unknown", depth.bpp());
         depth.pixel_size().with_context(unknown)
@@ -176,6 +178,7 @@ impl<'a> CelDecoder<'a> {
             [index] if index != self.file.header.transparent_index => {
                 self.palette[usize::from(index)]
             }
+            // This is the index that stands for a clear pixel.
             _ => Color::TRANSPARENT,
         }
     }
@@ -243,12 +246,13 @@ impl Tilemap {
     }
 }
 
-fn decompress_tiles(tileset: &TilesetChunk, tile_bytes: usize) -> Result<Vec<u8>> {
+fn decompress_tiles(tileset: &TilesetChunk, bytes_per_tile: usize) -> Result<Vec<u8>> {
     let name = tileset.name;
     let Some(tiles) = &tileset.tiles else {
         bail!("its tileset `{name}` is in another file, which is not read");
     };
-    decompress(tiles.data, tileset.number_of_tiles as usize * tile_bytes)
+    let byte_count = tileset.number_of_tiles as usize * bytes_per_tile;
+    decompress(tiles.data, byte_count)
 }
 
 /// Fails if the data expands to more than `byte_count` bytes, so no file can take more memory than it

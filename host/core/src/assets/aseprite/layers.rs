@@ -40,6 +40,7 @@ struct Look {
 
 /// A group whose layers are being gathered, to be flattened into one piece. See [`GROUPS_ARE_COMPOSED`].
 struct Group {
+    /// How many other groups it is inside.
     depth: u16,
     look: Look,
     /// Where its own pieces start in [`Stack::pieces`].
@@ -52,10 +53,11 @@ struct Stack {
     pieces: Vec<Piece>,
     /// The outermost is first.
     open_groups: Vec<Group>,
-    /// The memory that the flattened groups have taken.
+    /// The memory that the flattened groups have taken, which is checked against the limit for an asset.
     group_bytes: usize,
 }
 
+/// Blends the cels of a frame's visible layers into one picture.
 pub fn flatten<'a>(
     file: &File,
     frame: &'a Frame<'a>,
@@ -69,7 +71,7 @@ pub fn flatten<'a>(
     };
     let has_flag = |flag| file.header.flags & flag != 0;
     for (layer_index, layer) in shown_layers(&file.layers) {
-        // `child_level` is how many groups the layer is in. An open group that it is not in has ended.
+        // `child_level` is how many groups the layer is inside. Close the open groups that it is outside.
         stack.close_groups_from(layer.child_level)?;
         let opacity = if has_flag(LAYERS_HAVE_OPACITY) {
             layer.opacity

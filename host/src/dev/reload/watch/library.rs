@@ -42,7 +42,8 @@ struct LibraryWatcher {
     reported: Option<Arc<Version>>,
 }
 
-/// Watches the file for as long as the process lives.
+/// Watches the file for as long as the process lives. With `poll`, the watcher looks at regular
+/// intervals instead of waiting for file events.
 pub fn start(path: PathBuf, poll: bool, launcher: Launcher, sender: Sender) {
     thread::spawn(move || {
         if !path.is_file() {
@@ -76,15 +77,15 @@ impl LibraryWatcher {
     /// copied into place again, is the same build.
     fn is_reported(&self, now: &Arc<Version>) -> bool {
         self.reported.as_ref().is_some_and(|reported| {
+            let is_unchanged = Arc::ptr_eq(now, reported);
             let is_same_file = now.stamp.identity == reported.stamp.identity;
-            Arc::ptr_eq(now, reported)
-                || now.is_same_save_as(reported)
-                || (is_same_file && now.has_content_of(reported))
+            let was_only_touched = is_same_file && now.has_content_of(reported);
+            is_unchanged || was_only_touched || now.is_same_save_as(reported)
         })
     }
 
-    /// Loads a version of the file, and sends the main loop the game or the reason why it cannot be
-    /// loaded. Gives up if the file changes while it is being copied, or while it is still broken.
+    /// Loads a version of the file, and sends the main loop the loaded game or the error. Gives up if the
+    /// file changes while it is being copied, or if it is broken and changes within `PATIENCE`.
     fn report(&mut self, version: Arc<Version>) {
         let Some(copy) = self.copy(&version) else {
             return;
@@ -110,7 +111,8 @@ impl LibraryWatcher {
         let path = self.watcher.subject.path.clone();
         let mut has_complained = false;
         loop {
-            let copy = self.launcher.copy(&path, None);
+            let twin = None;
+            let copy = self.launcher.copy(&path, twin);
             if Stamp::of(&path) != Some(version.stamp) {
                 // The file has changed, so the copy may be of another version, or a mix of two.
                 self.watcher.look_again();

@@ -1,4 +1,4 @@
-//! `Live` for the types that are not the kit's own.
+//! Implements `Live` for types from outside the kit, such as numbers, `Vec` and glam's vectors.
 
 mod glam_types;
 mod primitives;

@@ -1,4 +1,5 @@
-//! Looking into the containers that keep their items on the heap.
+//! Reads the items of a `Box`, a list, a map, a set or a `VecPool` whose type is known only by its
+//! *shape*: the type's layout, as data.
 
 use std::marker::PhantomData;
 use std::slice;
@@ -12,6 +13,7 @@ use crate::live::{Heap, Live, Pair, Shape, Slice};
 #[derive(Clone, Copy)]
 pub struct Container<'a> {
     value: Value<'a>,
+    /// Which kind of container it is, with the functions that find its items.
     heap: &'static Heap,
 }
 
@@ -44,7 +46,7 @@ impl<'a> Container<'a> {
                 Contents::Box(unsafe { Value::new(item(), content) })
             }
             Heap::List { item, slices, .. } => {
-                // SAFETY: `slices` is for this list's type, and gives its items.
+                // SAFETY: the function `slices` is for this list's type, and gives its items.
                 Contents::List(unsafe { List::new(item(), slices(address)) })
             }
             Heap::Table {
@@ -76,7 +78,7 @@ impl<'a> Container<'a> {
                 // SAFETY: a pool's memory starts with its header.
                 header: unsafe { slice::from_raw_parts(address, POOL_HEADER_SIZE) },
                 item: item(),
-                // SAFETY: `slots` is for this pool's type.
+                // SAFETY: the function `slots` is for this pool's type.
                 slots: unsafe { slots(address) },
                 slot_size,
                 item_offset,
@@ -167,7 +169,7 @@ impl<'a> Table<'a> {
     }
 }
 
-/// The slots of a `VecPool`.
+/// The contents of a `VecPool`. A *slot* here is the pool's room for one item, and may be free.
 pub struct Pool<'a> {
     /// The pool's first bytes in memory: its length and two other counters. They go into the image as
     /// they are.
@@ -175,6 +177,7 @@ pub struct Pool<'a> {
     item: &'static Shape,
     slots: Slice,
     slot_size: usize,
+    /// Where the item starts within a slot.
     item_offset: usize,
 }
 

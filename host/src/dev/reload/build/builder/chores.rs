@@ -1,4 +1,8 @@
-//! The *chores* that the builder does in silence between saves. A save of the code cancels a chore.
+//! The two *chores* that the builder does in silence between saves. Saving the code cancels either.
+//!
+//! One is to build the *twin*, which is the optimised build of the last library. The other is to
+//! *warm up* a crate by compiling it, which fills rustc's incremental cache. A crate that has yet to be
+//! warmed up is *cold*.
 
 use super::Builder;
 use crate::dev::reload::build::delivery::MustRebuild;
@@ -8,8 +12,7 @@ use crate::dev::reload::build::plan::Verdict;
 use crate::dev::reload::build::repair::run_and_mend;
 
 impl Builder {
-    /// Whether there is a twin to build, or a cold crate to warm up. A *twin* is the optimised build of
-    /// the last library. A crate is *cold* until its incremental cache has been filled.
+    /// Whether there is a twin to build, or a cold crate to warm up. Chores wait for a successful build.
     pub(super) fn has_chore(&self) -> bool {
         let graph = self.last.crates.as_ref();
         let has_cold_crate = graph.is_ok_and(|it| !it.cold.is_empty());
@@ -17,8 +20,8 @@ impl Builder {
     }
 
     pub(super) fn do_chore(&mut self) {
-        // First send any library that could not be copied before. If its file has gone, make the
-        // verdict unsure, so that the next plan builds the library again.
+        // If a built library could not be copied earlier, first try again to send it to the main loop.
+        // If its file has gone, mark the last build as unsure, so that the library is built again.
         if let Err(MustRebuild) = self.delivery.retry() {
             self.last.verdict = Verdict::Unsure;
         }
@@ -65,7 +68,9 @@ impl Builder {
                 library = None;
             }
         }
+        // Loading the twin may have used up the spare runner, which waits for the next library.
         launcher.start_spare();
+        // Finishing with `None` says that no twin can be made.
         twin.finish(library);
     }
 
