@@ -78,6 +78,8 @@ impl Clock {
         self.last_frame = now;
         let passed = passed.as_secs_f64() * f64::from(kit::STEPS_PER_SECOND);
         if self.is_hurried || passed >= STOPPED_FRAME {
+            // Run one update, and count time afresh from this frame. In slow motion the head start is
+            // scaled down, like all other progress.
             self.is_hurried = false;
             self.lag = 0.0;
             self.progress = HEAD_START * self.speed.min(1.0);
@@ -91,7 +93,7 @@ impl Clock {
         due
     }
 
-    /// Where this frame lies between the last update (0.0) and the next (1.0). It is always below 1.0.
+    /// Where this frame lies between the last update (0.0) and the next (1.0).
     pub fn between(&self) -> f32 {
         self.progress as f32
     }
@@ -102,8 +104,8 @@ impl Clock {
     }
 
     /// How long a platform may sleep, if it draws at every refresh of a screen with this rate.
+    /// This is usually zero, since showing the last picture has already waited for a refresh.
     pub fn until_refresh(&self, now: Duration, hertz: u32) -> Duration {
-        // Showing a picture usually waits for the screen's refresh, which leaves no time to sleep.
         // Systems round the rate down, so 1 Hz is added to avoid sleeping past a refresh.
         let period = Duration::from_secs(1) / (hertz + 1);
         (self.last_frame + period).saturating_sub(now)
@@ -139,7 +141,8 @@ impl Clock {
 
         // This much time would bring the game level with the timestamps.
         let owed = self.lag + passed;
-        // If the frames have no even length, each one also makes up a little of the lag.
+        // The time from one refresh to the next is the even length, if there is one. Otherwise it is the
+        // usual length plus a small share of the lag, so that the lag is slowly made up.
         let length = even.unwrap_or(usual + self.lag / RECENT_FRAMES as f64);
         // The game may have missed a refresh or two, so guess that this frame lasted a whole number
         // of those lengths.
@@ -147,6 +150,7 @@ impl Clock {
         let guess = length * refreshes;
         let is_good_guess = (owed - guess).abs() <= JITTER;
         if !is_good_guess {
+            // Jitter cannot explain so large a difference, so believe the timestamp.
             self.lag = 0.0;
             return owed.max(0.0);
         }

@@ -11,7 +11,7 @@ use crate::Layout;
 /// How many steps of a very long path an error shows.
 const SHOWN_STEPS: usize = 24;
 
-/// The most former spellings of a path that are tried. Each renamed step multiplies their number.
+/// The most paths that [`Path::with_former_names`] gives. Each renamed field multiplies their number.
 const MAX_SPELLINGS: usize = 64;
 
 /// The way from the root of the state to one part. The empty path is the whole state. A path
@@ -127,6 +127,7 @@ impl Path {
                 path.0.push(Segment::Key(key.get().to_owned()));
                 continue;
             }
+            // A name comes after a dot, unless it is the path's first step.
             if !path.0.is_empty() {
                 rest = rest.strip_prefix('.').ok_or_else(malformed)?;
             }
@@ -167,7 +168,7 @@ impl Path {
         Some(self.prefix(parent_depth))
     }
 
-    /// The path as far as the first container that it leads through.
+    /// The path up to its first index or key, so `bats[3].hp` becomes `bats`.
     pub(crate) fn before_items(&self) -> Self {
         let first_key = self.0.iter().position(Segment::is_key);
         self.prefix(first_key.unwrap_or(self.depth()))
@@ -183,7 +184,8 @@ impl Path {
         self.names().zip(other.names()).all(|(a, b)| a == b)
     }
 
-    /// This path, followed by each spelling that it may have had before fields in `layout` were renamed.
+    /// Returns a list of paths. This path comes first, and then each spelling that it may have had
+    /// before fields in `layout` were renamed.
     pub(crate) fn with_former_names(&self, layout: &Layout) -> Vec<Self> {
         // Every spelling of the steps so far. Each is then extended by every name of the next step.
         let mut paths = vec![Self::default()];

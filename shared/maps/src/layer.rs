@@ -1,4 +1,7 @@
-//! One layer of a map, and what can be asked of it.
+//! One layer of a map, and how to look up its tiles and objects.
+//!
+//! A *solid* is a shape that things collide with. A *piece* is one rectangle to draw, filled with a
+//! picture or a colour.
 
 use shared::{Blend, Color, IVec2, Rect, Vec2};
 
@@ -12,7 +15,7 @@ use crate::{Object, Properties, Tile};
 pub struct Layer {
     /// Its name in the editor.
     pub name: String,
-    /// The names of the groups that it is in, and then its own, such as `castle/walls`.
+    /// Its name with the names of its groups in front, such as `castle/walls`.
     pub path: String,
     /// Its class in Tiled.
     pub class: String,
@@ -43,6 +46,7 @@ pub(crate) struct Style {
     pub parallax: Vec2,
     /// When the camera looks at this point, parallax does not shift the layer.
     pub parallax_origin: Vec2,
+    /// The size at which the layer is drawn. It is 1 unless LDtk's parallax scaling is on.
     pub scale: f32,
 }
 
@@ -57,7 +61,7 @@ impl Layer {
         self.grid.area_of(cell)
     }
 
-    /// The tile in a cell, or the top one of a stack. An IntGrid gives its value as a tile.
+    /// The tile in a cell, or the top one of a stack. An IntGrid gives a tile whose `id` is the value.
     pub fn tile(&self, cell: IVec2) -> Option<&Tile> {
         self.cells.get(cell).map(|it| &*it.tile)
     }
@@ -70,7 +74,7 @@ impl Layer {
     /// An IntGrid's value in a cell. It is 0 if the cell is empty, or if the layer is not an IntGrid.
     pub fn value(&self, cell: IVec2) -> u32 {
         match self.tile(cell) {
-            Some(value) if self.is_int_grid => value.id,
+            Some(tile) if self.is_int_grid => tile.id,
             _ => 0,
         }
     }
@@ -125,13 +129,14 @@ impl Layer {
         let solids = object.solids.iter();
         let corners: Vec<_> = solids.flat_map(|it| it.area.corners()).collect();
         if !corners.is_empty() {
-            let position = self.objects.len();
-            self.solid_objects.add(Rect::around(&corners), position);
+            let index = self.objects.len();
+            self.solid_objects.add(Rect::around(&corners), index);
         }
         self.objects.push(object);
     }
 
-    /// Whether `name` is the layer's name, or its path, or what follows any slash in its path.
+    /// Whether `name` is the layer's name, with or without groups in front. So `world/castle/walls`
+    /// answers to `walls`, to `castle/walls` and to its whole path.
     pub(crate) fn has_name(&self, name: &str) -> bool {
         let groups = self.path.strip_suffix(name);
         groups.is_some_and(|it| it.is_empty() || it.ends_with('/'))

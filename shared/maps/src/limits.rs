@@ -19,7 +19,7 @@ impl CellCount {
     /// Counts a rectangle of cells, and fails if the total is then over the limit.
     pub fn add(&mut self, size: UVec2) -> Result<()> {
         // Cells are kept in whole chunks, so a thin rectangle takes as much room as a wider one. A side
-        // of 0 counts as 1, or the other side would have no limit.
+        // of 0 counts as 1. Otherwise the product would be 0, however long the other side was.
         let padded = |side: u32| u64::from(side.max(1)).next_multiple_of(CHUNK_SIDE as u64);
         let cells = padded(size.x).saturating_mul(padded(size.y));
         self.0 = self.0.saturating_add(cells);
@@ -34,8 +34,8 @@ impl CellCount {
     }
 }
 
-/// Fails if a map is too large because it has a cell this many cells from the origin. A cell is at least
-/// a pixel wide, so the limit in pixels applies.
+/// Like [`check_reach`], for a distance in cells. A cell is at least a pixel wide, so a map that reaches
+/// over [`MAX_PIXELS`] cells is too large, whatever the size of its cells.
 pub fn check_reach_in_cells(cells: u32) -> Result<()> {
     ensure!(
         u64::from(cells) <= MAX_PIXELS,
@@ -44,7 +44,7 @@ pub fn check_reach_in_cells(cells: u32) -> Result<()> {
     Ok(())
 }
 
-/// Fails if a map that reaches this many pixels from the origin is too large.
+/// Fails if a map reaches too far. `pixels` is how far it reaches from the origin.
 pub fn check_reach(pixels: u64) -> Result<()> {
     ensure!(
         pixels <= MAX_PIXELS,

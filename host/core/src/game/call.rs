@@ -34,7 +34,7 @@ pub struct Circumstances {
     /// What `cx.seed()` gives. An update uses the seed in its input instead, so that a replay
     /// has the recorded one.
     pub seed: u64,
-    /// See [`crate::Engine::between`].
+    /// How far the picture is between two updates. See [`crate::Engine::between`].
     pub between: f32,
 }
 
@@ -66,8 +66,8 @@ impl<'a> Call<'a> {
         Self::adopt_image(state.image(), None)
     }
 
-    /// Gives the game a state's image. Pass a `field` only if the image differs from the game's state
-    /// in nothing but the field of `GameState` with that index.
+    /// Gives the game a state's image. If just one field of `GameState` differs from what the game
+    /// has, `field` may give that field's index. Otherwise it must be `None`.
     pub fn adopt_image(image: &'a [u8], field: Option<u32>) -> Self {
         let image = StateImage::Whole(borrow(image));
         Self::Adopt { image, field }

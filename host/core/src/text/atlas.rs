@@ -1,4 +1,5 @@
-//! The texture that letters are kept in.
+//! The *atlas* is the texture that letters are kept in, each in a rectangle called its *cell*. A letter
+//! here is any glyph of a font, so it may also be a digit or an emoji.
 
 use std::collections::HashMap;
 
@@ -18,7 +19,7 @@ const SIDE: u32 = 1024;
 /// The largest font size that is rasterised, in pixels. Larger letters are scaled up from this size.
 const MAX_EM: f32 = 256.0;
 
-/// Font sizes are rounded to a step, so that close sizes share a picture. A pixel has this many steps.
+/// A font size is rounded to steps of `1 / STEPS_PER_PIXEL` pixels, so that close sizes share a cell.
 const STEPS_PER_PIXEL: f32 = 4.0;
 
 /// Each letter has this many clear pixels round it, which give it a soft edge when scaled or turned.
@@ -41,11 +42,12 @@ pub struct Atlas {
 enum Key {
     Pixels(Bitmap),
     Outline {
+        /// The font's id.
         font: u64,
         glyph: GlyphId,
         /// The font size in pixels, times [`STEPS_PER_PIXEL`].
         em_steps: u32,
-        /// The bits of the colour for those parts of the glyph that have no colour of their own.
+        /// The *ink*, packed in a `u32`. That is the colour given to the glyph's uncoloured parts.
         ink_bits: u32,
     },
 }
@@ -81,6 +83,7 @@ impl Atlas {
             GlyphShape::Pixels(bitmap) => {
                 let key = Key::Pixels(*bitmap);
                 let stored = self.find_or_add(key, || bitmap.rasterize(), painter)?;
+                // A texel is one of the built-in font's pixels. `PIXEL` is its share of the text's size.
                 let pixels_per_texel = size_in_pixels * PIXEL;
                 Some(stored.scaled(pixels_per_texel))
             }
@@ -110,7 +113,7 @@ impl Atlas {
         ink: Color,
         painter: &mut dyn Painter,
     ) -> Option<AtlasGlyph> {
-        // Adding 0.5 rounds to the nearest step, and is quicker than `round`.
+        // Adding 0.5 before the cast rounds to the nearest step, and is quicker than `round`.
         let em_steps = (em_in_pixels.min(MAX_EM) * STEPS_PER_PIXEL + 0.5) as u32;
         let key = Key::Outline {
             font: font.id,
@@ -148,9 +151,9 @@ impl Atlas {
     fn add(&mut self, key: Key, raster: Raster, painter: &mut dyn Painter) -> Option<Stored> {
         let image = with_border(&raster.image);
         let top_left = self.make_room(image.dimensions().into())?;
-        let size = UVec2::splat(SIDE);
+        let atlas_size = UVec2::splat(SIDE);
         // This does nothing once the texture exists.
-        painter.create_texture(TextureId::Glyphs, size).ok()?;
+        painter.create_texture(TextureId::Glyphs, atlas_size).ok()?;
         painter.upload(TextureId::Glyphs, top_left, &image);
         let stored = Stored {
             cell: Rect::at(top_left.as_vec2(), assets::picture_size(&image)),

@@ -1,4 +1,7 @@
 //! Sets up each part of the host.
+//!
+//! When a host replaces itself with a newly built *successor*, it leaves a file with all that must carry
+//! over. That file is the *handover*.
 
 use std::time::Instant;
 
@@ -37,6 +40,7 @@ pub fn start(mut args: Args) -> Result<App> {
     os::unlock_executable(&project.build_folders(), &project.direct().join("running"));
     let data_folder = project.data_folder();
     let name = project.name();
+    // Note this first, since a successor clears `args.replay` below.
     let is_for_replay = args.replay.is_some();
 
     let handover = args.take_over.as_deref().map(Handover::take).transpose();
@@ -54,12 +58,13 @@ pub fn start(mut args: Args) -> Result<App> {
     // A first host uses an empty handover, so that the code below serves for both kinds of host.
     let mut handover = handover.unwrap_or_default();
     if args.resume {
+        // A resumed run gets its unsaved tunables from the autosave, in the same form as a handover's.
         handover.tunables = autosave::read_tunables(&data_folder);
     }
     let tunables = Tunables::new(project.root.clone(), &handover.tunables);
     let is_resumed = options.resumed.is_some();
-    // A shipped game's recording is from a stranger, so it is played with temporary saves. Nothing from
-    // the recording may reach the author's own saves, even after a reset.
+    // Only a shipped game's recording has a report. Such a recording is from a stranger, so nothing in it
+    // may reach the author's own saves, even after a reset. It is therefore played with temporary saves.
     let is_from_shipped_game = options.replay.as_ref().and_then(Replay::report).is_some();
     let has_temporary_saves = args.temporary_saves
         || args.is_checking_replay()
@@ -108,7 +113,8 @@ pub fn start(mut args: Args) -> Result<App> {
     let has_autosave = !args.no_autosave && !is_for_replay;
     let scratch = background.scratch.clone();
     let autosave = has_autosave.then(|| Autosave::new(data_folder.clone(), scratch, is_resumed));
-    // If several hosts run at once, only the first replaces the last run's list of unshipped changes.
+    // `Unshipped` keeps a file that lists how the running game differs from what `cargo ship` would make.
+    // If several hosts run at once, only the first is in charge of replacing the last run's list.
     let is_in_charge = autosave.as_ref().is_some_and(Autosave::is_only_host);
     let mut frontend = Frontend {
         overlay,

@@ -1,7 +1,7 @@
-//! Cuts a finding's steps down to the input that matters.
+//! When a playtest finds *trouble*, such as a panic, this cuts its input down to what causes the trouble.
 //!
-//! A *step* is some *acts*, such as key presses, and then a wait of some frames. The *trouble* is what
-//! has gone wrong in the finding, such as a panic.
+//! The input is a list of *steps*. Here a step is some *acts*, such as key presses, and then a wait of
+//! some frames. A *stretch* is a run of neighbouring steps.
 
 use host_core::input::{InputButton, InputEvent};
 use host_playtest::script::{Act, Step, shortened};
@@ -68,6 +68,7 @@ impl<'a> Cutter<'a> {
         let Outcome::TroubleAfter(frames) = outcome else {
             return false;
         };
+        // The trouble may have come sooner than before, so drop whatever follows it.
         self.steps = shortened(&steps, frames);
         true
     }
@@ -76,6 +77,7 @@ impl<'a> Cutter<'a> {
     /// buttons do not matter, so this first leaves out a whole group of them. If the trouble then
     /// does not come, it tries each half of the group.
     fn leave_out_buttons(&mut self) {
+        // All the acts that have no button count as one more button, `None`.
         let mut buttons = Vec::new();
         for button in self.steps.iter().flat_map(|it| &it.acts).map(button_of) {
             if !buttons.contains(&button) {
@@ -104,6 +106,7 @@ impl<'a> Cutter<'a> {
             // From the end, so that a change does not move the stretches that are yet to be tried.
             for start in (0..self.steps.len()).step_by(length).rev() {
                 let end = self.steps.len().min(start + length);
+                // An earlier change may have brought the trouble sooner, and so dropped this stretch.
                 if start < end {
                     self.try_with(|steps| change(steps, start..end));
                 }
@@ -115,10 +118,10 @@ impl<'a> Cutter<'a> {
         for index in (0..self.steps.len()).rev() {
             // A cut that brings the trouble sooner drops the later steps, so this step may have gone.
             let act_count = self.steps.get(index).map_or(0, |it| it.acts.len());
-            for act in (0..act_count).rev() {
+            for act_index in (0..act_count).rev() {
                 self.try_with(|steps| {
                     if let Some(step) = steps.get_mut(index) {
-                        step.acts.remove(act);
+                        step.acts.remove(act_index);
                     }
                 });
             }

@@ -13,16 +13,18 @@ pub struct Status {
     pub paused: bool,
     /// How many libraries have loaded so far.
     pub build: u64,
+    /// The panic, crash or other fault that has stopped the game, if there is one.
     pub fault: Option<Event>,
     /// Whether a build of the game or of a new host is under way. It is also true while a new library
     /// has yet to run.
     pub building: bool,
-    /// How many updates run for each tick of the clock. 1.0 is normal.
+    /// How fast the game runs. 1.0 is normal, and 0.5 is half speed.
     pub speed: f64,
     /// The frames at the two ends of the loop that is playing, if there is one.
     #[serde(rename = "loop")]
     pub looping: Option<[u64; 2]>,
-    /// How many seconds ahead a trail shows.
+    /// The length of the *trail*, in seconds. While the game is paused in the past, the trail shows what
+    /// the coming frames draw, as faint *ghosts*.
     pub trail: f64,
     /// How many draw calls the trail's ghosts have in all.
     pub ghosts: usize,

@@ -1,7 +1,7 @@
 //! Finds out where the game crashed or is stuck.
 //!
-//! A signal handler may do almost nothing, so this one only notes addresses and wakes another
-//! thread. That thread is free to allocate while it looks up the functions' names.
+//! Almost nothing is safe to do in a signal handler, so `on_signal` only notes addresses and wakes
+//! another thread. That thread is free to allocate while it looks up the functions' names.
 
 use std::ffi::{c_int, c_void};
 use std::io::{self, PipeReader, Read};
@@ -25,27 +25,29 @@ const SIGNALS: [c_int; 7] = [
 ];
 
 /// How close to the end of the stack a bad access must be to count as an overflow.
-const OVERFLOW_DISTANCE: usize = 256 << 10;
+const OVERFLOW_DISTANCE: usize = 256 * 1024;
 
-/// The size of the handler's own stack. It needs this second stack, since the thread's may be full.
-const HANDLER_STACK_SIZE: usize = 256 << 10;
+/// The size of the handler's own stack. The handler cannot use the thread's stack, which may be full.
+const HANDLER_STACK_SIZE: usize = 256 * 1024;
 
 /// The pipe through which the handler wakes [`CrashWatch::wait`], or -1 until there is one.
 static WAKE_PIPE: AtomicI32 = AtomicI32::new(-1);
 
-// Set by `watch_game_thread`, and zero until then.
+// These two are set by `watch_game_thread`, and are zero until then.
+/// The id of the thread that calls the game.
 static GAME_THREAD: AtomicUsize = AtomicUsize::new(0);
 /// Roughly the lowest address of the game thread's stack, which is where it overflows.
 static STACK_END: AtomicUsize = AtomicUsize::new(0);
 
-// Set by the handler, for the first signal only.
+// These four are set by the handler, for the first signal only.
+/// Whether a signal has come.
 static IS_STOPPED: AtomicBool = AtomicBool::new(false);
 /// The address of the instruction that was running.
 static INTERRUPTED_AT: AtomicUsize = AtomicUsize::new(0);
 /// The address that could not be read or written, if the signal was for a bad memory access.
 static BAD_ADDRESS: AtomicUsize = AtomicUsize::new(0);
 /// The backtrace: return addresses, innermost first, and then zeros.
-static STACK: [AtomicUsize; MAX_FRAMES] = [const { AtomicUsize::new(0) }; _];
+static BACKTRACE: [AtomicUsize; MAX_FRAMES] = [const { AtomicUsize::new(0) }; _];
 
 /// Waits for the first crash in this process.
 pub struct CrashWatch {
@@ -57,8 +59,8 @@ impl CrashWatch {
     pub fn start() -> io::Result<Self> {
         let (reader, writer) = io::pipe()?;
         WAKE_PIPE.store(writer.into_raw_fd(), SeqCst);
-        // The handler is given the fault's details, and runs on the second stack. A system call that it
-        // interrupts is restarted.
+        // In order, these flags give the handler the fault's details, run it on its own stack, and
+        // restart any system call that it interrupts.
         let flags = libc::SA_SIGINFO | libc::SA_ONSTACK | libc::SA_RESTART;
         for signal in SIGNALS {
             // SAFETY: `on_signal` has the `SA_SIGINFO` signature, and neither allocates nor locks.
@@ -74,7 +76,7 @@ impl CrashWatch {
         self.wake_pipe.read_exact(&mut signal)?;
         Ok(Stop {
             cause: cause_of(signal[0].into()),
-            stack: noted_stack(),
+            stack: noted_backtrace(),
         })
     }
 }
@@ -95,18 +97,18 @@ fn cause_of(signal: c_int) -> Cause {
 }
 
 /// The addresses that the handler has noted.
-fn noted_stack() -> Vec<usize> {
-    let slots = STACK.iter().map(|it| it.load(SeqCst));
-    let mut stack: Vec<_> = slots.take_while(|&address| address != 0).collect();
+fn noted_backtrace() -> Vec<usize> {
+    let entries = BACKTRACE.iter().map(|it| it.load(SeqCst));
+    let mut addresses: Vec<_> = entries.take_while(|&address| address != 0).collect();
     // The code that looks up these addresses subtracts 1 from each, to get from a return address back
     // to its call. The interrupted instruction's address is exact already, so add 1 to cancel that.
     let interrupted = INTERRUPTED_AT.load(SeqCst);
-    match stack.iter().position(|&address| address == interrupted) {
-        Some(index) => stack[index] += 1,
+    match addresses.iter().position(|&address| address == interrupted) {
+        Some(index) => addresses[index] += 1,
         // Apple's unwinder leaves out the interrupted function.
-        None => stack.insert(0, interrupted + 1),
+        None => addresses.insert(0, interrupted + 1),
     }
-    stack
+    addresses
 }
 
 /// Marks this thread as the one that calls the game. The thread must have only just started, with a
@@ -149,7 +151,7 @@ extern "C" fn on_signal(signal: c_int, info: *mut libc::siginfo_t, context: *mut
         let context = unsafe { &*context.cast::<libc::ucontext_t>() };
         INTERRUPTED_AT.store(program_counter(context), SeqCst);
         // SAFETY: only one thread ever finds `IS_STOPPED` false, so no other makes this call.
-        unsafe { note_stack() };
+        unsafe { note_backtrace() };
         wake_watch(signal);
     }
     // A thread that has crashed sleeps for ever. One that was only asked where it is must go on,
@@ -162,19 +164,19 @@ extern "C" fn on_signal(signal: c_int, info: *mut libc::siginfo_t, context: *mut
     }
 }
 
-/// Fills [`STACK`] with this thread's addresses.
+/// Fills [`BACKTRACE`] with this thread's addresses.
 ///
 /// # Safety
 ///
 /// No other thread may call this at the same time.
-unsafe fn note_stack() {
-    let mut slots = STACK.iter();
+unsafe fn note_backtrace() {
+    let mut entries = BACKTRACE.iter();
     // Returns whether to go on to the next frame.
     let note = |frame: &backtrace::Frame| {
-        let Some(slot) = slots.next() else {
+        let Some(entry) = entries.next() else {
             return false;
         };
-        slot.store(frame.ip().addr(), SeqCst);
+        entry.store(frame.ip().addr(), SeqCst);
         true
     };
     // SAFETY: the caller promises that no other thread is doing this. Unwinding does not allocate.

@@ -106,7 +106,8 @@ pub fn migrate(
         return Ok(unmigrated(old, layout, rules.kept));
     }
     let migration = migrate_value(old.layout(), old.root(), layout, rules)?;
-    // Such a state is also left as it is if the layout changed and changed back, with nothing to report.
+    // If the layout has changed and then changed back, and the migration has nothing to report, a state
+    // with a heap is also left as it is.
     if layout.has_heap() && is_same(layout) && migration.changes.is_empty() {
         return Ok(unmigrated(old, layout, rules.kept));
     }
@@ -122,10 +123,12 @@ pub fn migrate_part(
 ) -> Option<Result<Migration, MigrationError>> {
     let (value, path_in_serde) = state.root().find(path).ok()?;
     let Some(encoded) = value.encoded() else {
+        // The usual case: the part is an ordinary value, which the old layout describes.
         let nothing_kept = Kept::default();
         let rules = Rules::new(Owner::Player, &nothing_kept);
         return Some(migrate_value(state.layout(), value, layout, rules));
     };
+    // The part is a serde value, or is inside one. Decode that value, and follow the rest of the path.
     let tree = Tree::decode(encoded).ok()?;
     let part = tree.into_part(&path_in_serde).ok()?;
     Some(from_serde(&part, layout))
@@ -149,6 +152,7 @@ fn from_serde(tree: &Tree, layout: &Arc<Layout>) -> Result<Migration, MigrationE
     })
 }
 
+/// `old_layout` is the same layout as `old.layout`, but in an `Arc`, so that [`Kept`] can hold on to it.
 fn migrate_value(
     old_layout: &Arc<Layout>,
     old: Value,

@@ -1,5 +1,8 @@
-//! `#[derive(Live)]` on an enum. Where Rust promises no layout, the kit needs a little code to take
-//! a value apart and to build one.
+//! `#[derive(Live)]` on an enum.
+//!
+//! Each of the three `…_kind` functions writes an expression of type `shared::live::Kind`, which
+//! describes the enum to the kit. If the enum's layout is known, a table of its variants is enough.
+//! Otherwise the kit also needs a little code, to take a value apart and to build one.
 
 use proc_macro2::{Literal, TokenStream};
 use quote::{format_ident, quote};
@@ -23,9 +26,9 @@ struct Variant<'a> {
 
 pub fn derive(name: &Ident, data: &DataEnum, repr: &Repr) -> Result<Derived> {
     let mut variants = read_variants(data, repr)?;
-    // The derive gives the kit a table of the variants, and a fresh value starts as the first of them.
-    // That variant must not have the enum itself in a `Box`, or building it would recurse for ever. So
-    // the first variant with no such `Box` is moved to the front.
+    // A fresh value starts as the first variant in the table. That variant must not have the enum itself
+    // in a `Box`, or building it would recurse for ever. So the first variant with no such `Box` is
+    // moved to the front.
     let starting_position = variants.iter().position(|it| !it.has_box_of(name));
     let starting = variants.remove(starting_position.unwrap_or(0));
     let starting_name = starting.ident;
@@ -37,6 +40,7 @@ pub fn derive(name: &Ident, data: &DataEnum, repr: &Repr) -> Result<Derived> {
     // no tag at all, and with `repr(align)` it may have padding after the tag.
     let is_only_a_tag = !has_data && variants.len() > 1 && !repr.has_align;
     let kind = if repr.is_too_wide {
+        // The kit cannot describe a 128-bit tag to the host.
         opaque_kind(&variants)
     } else if repr.fixes_enum_layout() {
         fixed_kind(&variants, repr)
@@ -89,6 +93,7 @@ fn fixed_kind(variants: &[Variant], repr: &Repr) -> TokenStream {
         let types = all_members.map(|it| &it.field.ty);
         quote!(#tag_size.next_multiple_of(::core::mem::align_of::<(#(#types,)*)>()))
     } else {
+        // With only an integer `repr`, each variant is like a C struct whose first field is the tag.
         tag_size.clone()
     };
     let entries = variants
@@ -111,8 +116,8 @@ fn tag_kind(variants: &[Variant]) -> TokenStream {
     })
 }
 
-/// For any other enum, whose layout the kit cannot see. It gets two functions: `visit` tells the kit a
-/// value's variant and its fields' addresses, and `build` makes a value from its fields. Its variants
+/// For any other enum, whose layout the kit cannot see. The kit gets two functions: `visit` reports a
+/// value's variant and its fields' addresses, and `build` makes a value from its fields. The variants
 /// are numbered by their position in the table.
 fn opaque_kind(variants: &[Variant]) -> TokenStream {
     let mut entries = Vec::new();

@@ -1,4 +1,6 @@
 //! One field of a live type: its entry in the table that describes the type, and its starting value.
+//!
+//! A *serde field* is marked `#[live(serde)]`. Serde stores its value, so its type need not be `Live`.
 
 use proc_macro2::TokenStream;
 use quote::{ToTokens, quote, quote_spanned};
@@ -43,6 +45,7 @@ impl Field {
         // A serde field's default is left out here, since it is already in the shape, as `fresh`.
         if options.default.is_some() && !options.is_serde {
             let value = self.starting_value();
+            // The kit calls this closure to collect the default value, which it sends to the host.
             let put = quote!(|__defaults| __defaults.put::<#ty>(#value));
             given.push(quote!(default: ::core::option::Option::Some(#put)));
         }

@@ -1,5 +1,5 @@
-//! Stands in for the host in unit tests. It reads `game/assets/`. If it is given a [`Measure`], it also
-//! measures texts and animations.
+//! [`TestHost`] stands in for the host in a game's unit tests. It answers the game's questions about the
+//! files in `game/assets/`. If it is given a [`Measure`], it also measures texts and animations.
 
 use std::collections::{BTreeMap, HashMap};
 use std::path::{Path, PathBuf};
@@ -23,6 +23,7 @@ pub trait Measure {
     fn set_fallback_fonts(&mut self, names: &str);
 
     /// Answers a [`Question`], which is given undecoded: as its id and the bytes of its arguments.
+    /// Returns `None` if there is no answer.
     fn answer(&mut self, id: u32, arguments: &[&[u8]]) -> Option<Vec<u8>>;
 }
 
@@ -100,6 +101,7 @@ impl TestHost {
                 let measurer = self.measurer.as_mut()?;
                 measurer.answer(id, arguments)
             }
+            // The other questions are about player saves and reloads, and a test has neither.
             _ => None,
         }
     }
@@ -162,10 +164,12 @@ impl Receiver for TestHost {
         kept.as_deref()
     }
 
+    // A test keeps Rust's own panic hook, so no panic is reported here.
     fn panicked(_: &Panic) {}
 }
 
-/// Adds the files in a folder and its subfolders, each with `prefix` before its name.
+/// Adds the files in a folder and its subfolders, each with `prefix` before its name. Skips *litter*,
+/// such as hidden files and editors' backups.
 fn add_files(folder: &Path, prefix: &str, files: &mut BTreeMap<String, PathBuf>) {
     let Ok(entries) = fs::read_dir(folder) else {
         return;

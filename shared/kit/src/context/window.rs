@@ -1,5 +1,5 @@
-//! The window's settings. Setting the same value again does no harm, so `load` is a good place
-//! to set them.
+//! The window's settings. `load` is a good place to set them: it runs again after each reload, but
+//! setting the same value twice does no harm.
 
 use glam::UVec2;
 
@@ -14,7 +14,8 @@ pub enum Scaling {
     Crisp,
     /// Scales to fit, with filtering. Sprites are filtered too.
     Smooth,
-    /// Scales to fit, and keeps the pixels sharp and even: for pixel art that should fill any window.
+    /// Scales to fit as `Smooth` does, but keeps the pixels sharp and even: for pixel art that should
+    /// fill any window.
     Sharp,
 }
 

@@ -1,4 +1,7 @@
-//! What each entry point does with the state, whatever its type.
+//! What each entry point does with the state, whatever the type of `GameState`.
+//!
+//! The library keeps the state in a [`Root`]. Between calls, the host holds a [`Link`], which points to
+//! the root and to the state's image.
 
 use super::panic;
 use super::root::Root;
@@ -11,9 +14,8 @@ const IS_DEVELOPMENT: bool = !cfg!(feature = "ship");
 
 /// One call from the host, with the shape of `GameState` in place of its type.
 pub struct UntypedCall<'a> {
-    state: &'static Shape,
-    /// The host keeps this between calls, so that the library can find its state again. `link.root` is
-    /// either null or a boxed [`Root`] whose `GameState` has the shape in `state`.
+    state_shape: &'static Shape,
+    /// `link.root` is either null or a boxed [`Root`] that was made for `state_shape`.
     link: &'a mut Link,
     host: &'a Host<'a>,
 }
@@ -30,8 +32,12 @@ impl<'a> UntypedCall<'a> {
     ///
     /// The link must be all zeros, or as an earlier call for the same shape left it.
     #[inline]
-    pub unsafe fn new(state: &'static Shape, link: &'a mut Link, host: &'a Host<'a>) -> Self {
-        Self { state, link, host }
+    pub unsafe fn new(state_shape: &'static Shape, link: &'a mut Link, host: &'a Host<'a>) -> Self {
+        Self {
+            state_shape,
+            link,
+            host,
+        }
     }
 
     #[inline]
@@ -51,6 +57,7 @@ impl<'a> UntypedCall<'a> {
             };
             code(root.statics.memory(), &cx);
 
+            // Tell the host which keys the game has asked about, and whether it has read typed text.
             input::asked::report(host);
             if IS_DEVELOPMENT {
                 tunable::report_types(host);
@@ -112,11 +119,12 @@ impl<'a> UntypedCall<'a> {
     /// panic, a development build then puts the root's image in the link, for the host.
     fn with_root(&mut self, code: &mut dyn FnMut(&mut Root)) -> Outcome {
         let link = &mut *self.link;
+        // These two point into the root, which `code` may change, so clear them first.
         link.image = Bytes::new(None);
         link.touched = Bytes::new(None);
         panic::catch(&mut || {
             if link.root.is_null() {
-                let root = Box::new(Root::new(self.state));
+                let root = Box::new(Root::new(self.state_shape));
                 link.root = Box::into_raw(root).cast();
             }
             // SAFETY: the link owns this root, and nothing else uses the link during a call.

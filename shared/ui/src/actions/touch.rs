@@ -39,6 +39,7 @@ enum Kind<A> {
 /// What a player's fingers are doing.
 #[derive(Clone, Debug, PartialEq, Live)]
 pub(super) struct TouchScreen {
+    /// Whether the touch screen is the device that the player used last.
     pub is_in_use: bool,
     grips: Vec<StickGrip>,
 }
@@ -90,6 +91,7 @@ impl<A: Copy> TouchControl<A> {
         }
     }
 
+    /// A stick shows its `tilt`, from [`TouchScreen::tilt`]. A button lights up if its action is held.
     pub(super) fn draw(
         &self,
         tilt: Vec2,
@@ -111,6 +113,7 @@ impl<A: Copy> TouchControl<A> {
                 canvas.text(label, center - Vec2::Y * height / 2.0, style);
             }
             Kind::Stick { .. } => {
+                // At full tilt, the knob just touches the stick's outline.
                 let knob = center + tilt * radius * STICK_END;
                 let color = color_if(tilt != Vec2::ZERO);
                 canvas.circle(knob, radius * (1.0 - STICK_END), color.faded(0.6));
@@ -181,7 +184,8 @@ impl TouchScreen {
     }
 }
 
-/// The index of the nearest control that a finger is within reach of.
+/// The index of the control that is nearest to a finger, or `None` if none is within [`REACH`]. Each
+/// distance is measured in that control's own radii.
 fn nearest<A: Copy>(controls: &[TouchControl<A>], finger: Touch) -> Option<usize> {
     let mut nearest = None;
     let mut least_distance = REACH;

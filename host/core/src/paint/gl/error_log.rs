@@ -1,9 +1,11 @@
 //! Puts every driver's shader errors into one format, with the line numbers of the author's file.
+//!
+//! Here an *entry* is one line of the driver's log, and a *line* is always a line of the shader.
 
 /// The most errors that are shown.
 const MAX_ERRORS: usize = 20;
 
-/// A driver's log, with each error as `line 3: what is wrong`.
+/// Rewrites a driver's log, with each error as `line 3: what is wrong`. Warnings are left out.
 pub fn explain(log: &str) -> String {
     let mut errors: Vec<_> = log
         .lines()
@@ -11,7 +13,7 @@ pub fn explain(log: &str) -> String {
         .filter(|it| !it.is_empty() && !is_warning(it))
         .map(ShaderError::parse)
         .collect();
-    // Only the first error for each line of the shader is kept, since the others follow from it.
+    // Of several errors in a row for the same line, keep only the first, which usually causes the rest.
     errors.dedup_by(|a, b| a.line.is_some() && a.line == b.line);
     errors.truncate(MAX_ERRORS);
     let explained: Vec<_> = errors.iter().map(ShaderError::explain).collect();
@@ -60,7 +62,7 @@ impl<'a> ShaderError<'a> {
             return format!("line {line}: {message}");
         }
         // An author's shader must define the function `shade`. If it is missing, the error comes from
-        // linking and so has no line. The word "shader" also contains "shade", and must not count.
+        // linking and so has no line. "shader" contains "shade" too, so skip any message with that word.
         let names_shade_function = message.contains("shade") && !message.contains("shader");
         if names_shade_function {
             "the shader needs a function `vec4 shade(vec2 uv, vec4 tint)`".to_owned()

@@ -19,6 +19,7 @@ pub struct Scale {
 
 impl Scale {
     pub fn x_of(self, frame: u64) -> f32 {
+        // Both ends may be at the same frame, so avoid dividing by zero.
         let span = (self.last - self.first).max(1.0);
         let fraction = (frame as f64 - self.first) / span;
         egui::lerp(self.across, fraction as f32)
@@ -29,10 +30,12 @@ impl Scale {
         egui::lerp(self.first..=self.last, f64::from(fraction)).round() as u64
     }
 
+    /// The frame at the left end, rounded down.
     pub fn first_frame(self) -> u64 {
         self.first as u64
     }
 
+    /// The frame at the right end, rounded down.
     pub fn last_frame(self) -> u64 {
         self.last as u64
     }

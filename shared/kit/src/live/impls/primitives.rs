@@ -7,7 +7,8 @@ use crate::live::{Field, Kind, Live, Shape};
 
 macro_rules! scalars {
     ($($name:ident)*) => {$(
-        // SAFETY: the host knows each of these types by name, and lets only valid values through.
+        // SAFETY: the host knows each of these types by name, and gives the game only valid values. For
+        // example, it never gives a `bool` that holds 2.
         unsafe impl Live for $name {
             const LIVE_SHAPE: &'static Shape = &Shape::of::<Self>(stringify!($name), Kind::Scalar);
 
@@ -47,7 +48,8 @@ unsafe impl<T: 'static> Live for PhantomData<T> {
     }
 }
 
-/// Implements `Live` for tuples. Each line is one tuple, with a type parameter and an index per field.
+/// Implements `Live` for tuples. A tuple is given as a type parameter and an index for each field, so
+/// `(A 0 B 1)` stands for `(A, B)`.
 macro_rules! tuples {
     ($(($($item:ident $index:tt)*))*) => {$(
         // SAFETY: the compiler may reorder a tuple, but `offset_of!` reports what it chose.

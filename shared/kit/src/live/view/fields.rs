@@ -1,4 +1,5 @@
-//! Looking at the fields of a struct or a variant.
+//! [`Fields`] goes through the fields of a struct or a variant in memory. [`Opaque`] finds the fields of
+//! a value whose layout the kit cannot see.
 
 use super::Value;
 use crate::live::raw::freeze;
@@ -29,7 +30,8 @@ impl<'a> Fields<'a> {
     /// Each field must have a valid value at its offset from `start`. The values must stay unchanged
     /// for `'a`.
     pub unsafe fn of_root(fields: &'a [Field], start: *mut u8) -> Self {
-        // This makes the values' padding readable.
+        // The values may be copied as plain bytes, padding and all. Reading padding is undefined
+        // behaviour, unless `freeze` has first made the compiler treat it as written.
         freeze(start);
         // SAFETY: the caller's promise, and the memory has been through `freeze`.
         unsafe { Self::at_offsets(fields, start) }

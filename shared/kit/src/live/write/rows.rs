@@ -1,8 +1,10 @@
-//! Writes many values of one type, such as the items of a `Vec`.
+//! Writes many values of one type into an image, such as the items of a `Vec`.
 //!
 //! A [`Row`] is a run of such values. Finding out from a field's shape how to write it takes longer
 //! than copying the field, so the shape is looked at only once for a whole row. For the same reason, a
 //! row of structs is written by *columns*: one field of every struct, and then the next field.
+//!
+//! If a value cannot be written, the error is called a *refusal*. It holds the path to that value.
 
 use super::{Writer, Written};
 use crate::live::Kind;
@@ -14,6 +16,7 @@ use crate::live::view::Row;
 const BATCH: usize = 128;
 
 impl Writer {
+    /// `places` gives each value's offset in the image.
     pub(super) fn write_row(&mut self, row: Row, places: Places) -> Written {
         if row.shape().is_flat {
             self.image.put_row(row, places);
@@ -22,9 +25,8 @@ impl Writer {
         if let Kind::Struct { .. } = row.shape().kind {
             return self.write_structs(row, places);
         }
-        // `write_parts` would look the shape up again for every value. So the commonest kinds are
-        // recognised here, once for the whole row. An *opaque* value is one whose layout only the
-        // compiler knows, such as an `Option` or an enum that has data and no `repr`.
+        // An *opaque* value is one whose layout only the compiler knows, such as an `Option` or an enum
+        // that has data and no `repr`.
         if let Some(opaques) = row.opaques() {
             return self.write_each(opaques, places, Self::write_opaque);
         }
@@ -36,6 +38,8 @@ impl Writer {
         if let Some(lists) = row.flat_lists() {
             return self.write_each(lists, places, Self::write_flat_list);
         }
+        // `write_parts` can write any of these kinds too, but looks the shape up again for every value.
+        // That is why the commonest kinds are recognised above, once for the whole row.
         self.write_each(row.values(), places, Self::write_parts)
     }
 
@@ -47,8 +51,8 @@ impl Writer {
             let mut field_places = places.skip(start);
             for (field, column) in batch.columns() {
                 if let Err(refusal) = self.write_row(column, field_places) {
-                    // Add this field to the path of the value that could not be written. With the
-                    // count, `in_field` can leave out the `.0` of a struct that has only that field.
+                    // Add this field to the refusal's path. `in_field` needs the number of fields, since
+                    // it leaves out the `.0` of a wrapper such as `Score(u32)`.
                     let field_count = row.columns().count();
                     let refusal = refusal.in_field(field.name, field_count);
                     // The refusal's index counts from this batch, so add the items before it.
