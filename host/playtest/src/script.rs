@@ -17,8 +17,10 @@ pub struct Step {
     pub frames: u32,
 }
 
+/// One thing that the player does.
 #[derive(Clone)]
 pub enum Act {
+    /// A change in the input, such as a key going down.
     Event(InputEvent),
     /// All of one update's input, from a recording.
     Recorded(Arc<Input>),
@@ -28,8 +30,9 @@ pub enum Act {
 #[derive(Clone)]
 pub struct Moment {
     pub state: State,
+    /// The player saves.
     pub saves: SaveReads,
-    /// What is held down.
+    /// The input queue, which knows which keys and buttons are held down.
     pub queue: InputQueue,
     pub seed: u64,
     /// The resolution and the like, which the input depends on.
@@ -50,6 +53,7 @@ pub struct Spot {
 pub struct Route {
     /// Where play began: a fresh start, the state of the last run, or a state in a recording.
     pub origin: Arc<Moment>,
+    /// How many frames all the steps take.
     pub frames: u64,
     last_leg: Option<Arc<Leg>>,
 }
@@ -74,6 +78,7 @@ impl Spot {
     pub fn size(&self) -> usize {
         let saves: usize = self.moment.saves.values().map(|it| it.len()).sum();
         let states = self.moment.state.size() + self.route.origin.state.size();
+        // Only the last leg counts, since the earlier legs are shared with other routes.
         let steps = self.route.last_leg.as_ref().map_or(0, |it| it.steps.len());
         // This supposes one act in each step.
         let step_size = size_of::<Step>() + size_of::<Act>();
@@ -115,7 +120,7 @@ pub fn frames_of(steps: &[Step]) -> u64 {
     steps.iter().map(|it| u64::from(it.frames)).sum()
 }
 
-/// The steps, cut off after this many frames.
+/// A copy of `steps` that is cut off after `frames` frames, even if that is in the middle of a step.
 pub fn shortened(steps: &[Step], mut frames: u64) -> Vec<Step> {
     let mut kept = Vec::new();
     for step in steps {

@@ -1,4 +1,4 @@
-//! Where the time of a frame, and of a reload, goes.
+//! Measures how long the parts of a frame take, and the parts of a reload.
 
 use std::collections::VecDeque;
 use std::time::{Duration, Instant};
@@ -50,7 +50,8 @@ impl Timings {
         total.parts().map(|time| milliseconds(time) / count)
     }
 
-    /// Adds a call into the game to the frame that is under way.
+    /// Adds the time of an `update` or a `draw` to the frame that is under way. The time of any other
+    /// call ends up in [`FrameTime::host`].
     pub fn add_call(&mut self, function: Function, time: Duration) {
         match function {
             Function::Update => self.current.update += time,
@@ -64,7 +65,7 @@ impl Timings {
         self.began = Some(Instant::now());
     }
 
-    /// Whether the window's picture has changed in the last second.
+    /// Whether the window has been painted in the last second.
     pub fn has_recent_frame(&self) -> bool {
         self.ended
             .is_some_and(|it| it.elapsed() < Duration::from_secs(1))

@@ -31,6 +31,7 @@ mod tiled;
 
 use std::rc::Rc;
 
+// In this crate, `shared` is another name for the kit. See `Cargo.toml`.
 use shared::Assets;
 
 pub use layer::Layer;
@@ -44,14 +45,19 @@ pub use tile::Tile;
 
 /// The map with this name in `game/assets/`: `"cave.tmx"`, or `"world.ldtk#Level_0"`.
 ///
-/// The map is read again only when one of its files is saved, so ask for it in every frame. If a
-/// file is broken, the window shows why, and this gives the last good map, or `None` if there has
+/// Ask for the map in every frame. That is cheap, since it is read again only when one of its files is
+/// saved.
+///
+/// If a file is broken, the window shows why. This then gives the last good map, or `None` if there has
 /// never been one.
 pub fn load(assets: Assets, name: &str) -> Option<Rc<Map>> {
-    let map = match ldtk::split_name(name) {
-        Some(_) => ldtk::load(assets, name)?,
-        None => assets.parsed(name, tiled::parse)?,
+    let is_ldtk = ldtk::split_name(name).is_some();
+    let map = if is_ldtk {
+        ldtk::load(assets, name)?
+    } else {
+        assets.parsed(name, tiled::parse)?
     };
+    // `Map::layer` cannot warn when it is asked for a layer that the map lacks, so that is done here.
     map.warn_of_missing_layers(assets);
     Some(map)
 }

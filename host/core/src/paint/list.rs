@@ -36,7 +36,7 @@ pub struct Corner {
     pub position: Vec2,
     /// Its texture coordinates, which run from 0 to 1 over `cell`.
     pub uv: Vec2,
-    /// The part of the texture that the triangle shows, in texels. Nothing round it is ever read.
+    /// The part of the texture that the triangle shows, in texels. No texel outside it is ever read.
     pub cell: Rect,
     /// Multiplies the texture's colour.
     pub color: Color,
@@ -53,7 +53,7 @@ pub struct Batch {
 }
 
 impl Batch {
-    /// See [`Paint::Mipmaps`].
+    /// A batch that makes a texture's mipmaps. See [`Paint::Mipmaps`].
     pub fn making_mipmaps(texture: TextureId) -> Self {
         Self {
             target: texture,
@@ -121,8 +121,8 @@ pub enum Regularity {
     Irregular,
     /// Each triangle has the same colour at all its corners.
     OneTint,
-    /// Like `OneTint`, with upright texels. A texel's width and height are each a small, whole number
-    /// of pixels.
+    /// Like `OneTint`, and the texels also line up with the pixels. The texture is not rotated, and a
+    /// texel's width and height are each a small, whole number of pixels.
     Aligned,
 }
 
@@ -153,13 +153,13 @@ pub enum TextureId {
     Capture,
     /// The game's picture, at its own resolution.
     Picture,
-    /// The picture at the window's resolution, with what the game has drawn `on_window`.
+    /// The game's picture, scaled to the window. What the game draws in `Canvas::on_window` goes on top.
     Window,
     /// The letters of all text.
     Glyphs,
     /// An asset, by the address of its decoded `Sheet` in memory.
     Asset(usize),
-    /// A picture that `draw_to` makes, numbered in the order of a frame's calls.
+    /// A picture that `Canvas::draw_to` makes. Each frame numbers them in the order of its calls.
     Offscreen(usize),
     /// One of the development overlay's textures.
     Overlay(u64),

@@ -1,9 +1,12 @@
 //! `cargo playtest`: plays the game at random on every core, and records what goes wrong.
 //!
-//! Each core's [`Explorer`] plays short *rounds*. A round begins at a *spot*: a state that has shown
-//! something new, with the input that led there. The [`Guide`] keeps the spots, and favours those with
-//! the rarest *sights*. A sight is one fact about a state, such as "`screen` is `Options`". Afterwards,
-//! the input that led to each *finding*, such as a panic, is cut down and written as a recording.
+//! A *sight* is one fact about a state, such as "`screen` is `Options`". A *spot* is a state that has
+//! shown something new, together with the input that led there. Each core's [`Explorer`] plays short
+//! *rounds*, which usually begin at a spot. The [`Guide`] keeps the spots, and favours those with the
+//! rarest sights.
+//!
+//! A *finding* is something that went wrong, such as a panic. When the time is up, the input that led to
+//! each finding is shortened and written as a recording.
 
 mod cut;
 mod explorer;
@@ -56,7 +59,9 @@ struct Playtest {
     findings: Mutex<Vec<Finding>>,
     /// How many frames all the cores have played.
     frames: AtomicU64,
+    /// Tells the explorers to stop. It is also set when Ctrl-C ends the play early.
     is_time_up: AtomicBool,
+    /// Whether Ctrl-C has been pressed.
     is_interrupted: AtomicBool,
 }
 
@@ -66,7 +71,7 @@ pub fn run(args: &Args) -> Result<ExitCode> {
     // so they are dropped.
     host_core::say::redirect(|_| {});
     let project = Project::find()?;
-    let library = match &args.library {
+    let library_path = match &args.library {
         Some(path) => path.clone(),
         None => project.library(),
     };
@@ -77,7 +82,7 @@ pub fn run(args: &Args) -> Result<ExitCode> {
     let (sender, messages) = Sender::new();
     let background = Background::new(args, &project, &sender)?;
     let launcher = &background.launcher;
-    let library = launcher.copy(&library, None).map_err(Error::msg)?;
+    let library = launcher.copy(&library_path, None).map_err(Error::msg)?;
     // This sandbox is launched only to learn the layout of the state.
     let layout = launcher.launch_sandbox(&library)?.layout;
     let playtest = Arc::new(Playtest {
@@ -137,8 +142,9 @@ fn play(
         explorers.push(stack::spawn(move || Explorer::new(&playtest, rng).run()));
     }
 
-    while let Some(left) = args.seconds.checked_sub(began.elapsed()) {
-        let is_interrupted = playtest.wait_for_interrupt(messages, left.min(PROGRESS_EVERY));
+    while let Some(time_left) = args.seconds.checked_sub(began.elapsed()) {
+        let limit = time_left.min(PROGRESS_EVERY);
+        let is_interrupted = playtest.wait_for_interrupt(messages, limit);
         if is_interrupted {
             break;
         }

@@ -20,10 +20,11 @@ use super::quick::QuickBuilds;
 use crate::dev::scratch::{HeldFile, Scratch};
 use crate::os;
 
-/// Loads a [`Library`], which gives a [`Game`].
+/// Turns a [`Library`] into a [`Game`], by loading it.
 #[derive(Clone)]
 pub struct Launcher {
     scratch: Arc<Scratch>,
+    /// A private copy of this host's executable, which runners are started from.
     executable: Arc<HeldFile>,
     in_process: bool,
     hang_timeout: Duration,
@@ -76,7 +77,8 @@ impl Launcher {
         *lock(&self.quick_builds) == QuickBuilds::Fit && !self.may_be_debugged()
     }
 
-    /// Notes whether quick builds suit this game. `Unfit` is final for the rest of the run.
+    /// Notes whether quick builds suit this game. Once they are judged `Unfit`, later judgements are
+    /// ignored.
     pub fn judge_quick_builds(&self, judgement: QuickBuilds) {
         let mut known = lock(&self.quick_builds);
         if *known != QuickBuilds::Unfit {
@@ -98,7 +100,8 @@ impl Launcher {
         *spare = None;
     }
 
-    /// Makes a private copy of a library.
+    /// Makes a private copy of a library. `twin` is for a quick library, and stands for the optimised
+    /// build of the same source.
     pub fn copy(&self, path: &Path, twin: Option<Arc<Twin>>) -> Result<Arc<Library>, String> {
         self.keep(path, twin, |private| copy_file(path, private))
     }
@@ -138,7 +141,8 @@ impl Launcher {
     fn launch_in(&self, library: &Arc<Library>, mode: LaunchMode) -> Result<Game, Fault> {
         let result = self.try_launch(library, mode);
         // `try_launch` begins by restoring the library and the runner's executable if they have been
-        // deleted. If one is missing now, it was deleted during the launch, so a second try may work.
+        // deleted. So if either file is missing now, it was deleted during the launch, and a second try
+        // may work.
         let has_files = || library.path().exists() && self.executable.path().exists();
         if result.is_err() && !has_files() {
             return self.try_launch(library, mode);
@@ -166,8 +170,8 @@ impl Launcher {
         // Each load gets a new copy. Given the same path again, the system would hand back the
         // library that is already loaded.
         let copy = self.copy(library.path(), None).map_err(Fault::crash)?;
-        // Dropping the copy would delete its file, which debuggers read. So it stays until the host
-        // quits.
+        // Dropping the copy would delete its file, which debuggers read. So the copy is never dropped,
+        // and the file stays until the host quits.
         let copy = ManuallyDrop::new(copy);
         let (entries, described) = loaded::open(copy.path())?;
         let layout = loaded::check(&described)?;

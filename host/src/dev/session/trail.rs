@@ -1,8 +1,8 @@
 //! Trails. While the game is paused in the past, the recorded input of the next frames is run with
 //! the current code. What those frames draw is shown faintly over the picture, as "ghosts".
 //!
-//! A trail grows a little between the window's frames, so a slow game does not freeze the window,
-//! and a newer trail simply takes its place.
+//! A trail is made a little at a time, between the window's frames. So a slow game does not freeze the
+//! window, and an unfinished trail can simply be replaced by a newer one.
 
 use std::time::{Duration, Instant};
 
@@ -20,6 +20,8 @@ use crate::dev::runner::Responsive;
 
 /// How many frames there are from one ghost to the next.
 const SPACING: usize = 4;
+
+/// The ghosts fade along the trail, from this opacity for the first towards `FURTHEST_OPACITY`.
 const NEAREST_OPACITY: f32 = 0.7;
 const FURTHEST_OPACITY: f32 = 0.25;
 
@@ -59,6 +61,7 @@ impl TrailRunner {
         self.seconds = seconds;
     }
 
+    /// How many draw calls the ghosts have in all.
     pub fn shown(&self) -> usize {
         self.shown
     }
@@ -73,7 +76,7 @@ impl TrailRunner {
         engine.frame.set_ghosts(Vec::new());
     }
 
-    /// Clears the old trail, and begins a new one from the timeline's frame.
+    /// Clears the old trail, and begins a new one from the frame that is showing.
     pub fn start(&mut self, timeline: &Timeline, engine: &mut Engine) {
         let length = (self.seconds * f64::from(STEPS_PER_SECOND)) as u64;
         let frames = timeline.frame()..timeline.frame() + length;
@@ -160,7 +163,7 @@ impl Trail {
     ) -> Result<()> {
         let given = &self.inputs[self.done];
         sandbox.call(Call::update(&given.input), engine, window)?;
-        // `done` rounded down to a multiple of `SPACING`.
+        // How many inputs had been run when the previous ghost was drawn, or 0 if there is none yet.
         let previous_ghost_at = self.done - self.done % SPACING;
         self.done += 1;
         if self.done.is_multiple_of(SPACING) || self.is_complete() {

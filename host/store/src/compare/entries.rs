@@ -25,7 +25,8 @@ pub fn entries(container: Value<'_>) -> impl Iterator<Item = Entry<'_>> {
 
 /// The entries of the old container that have not been paired yet.
 pub struct Unpaired<'a> {
-    /// The entries whose keys are spelt the same in the new container, by each key's JSON.
+    /// The entries whose key has exactly the same JSON as a key of the new container. They are looked up
+    /// by that JSON.
     spelt_alike: HashMap<String, Entry<'a>>,
     /// The other entries. Each of these is either missing from the new container, or has a key with a
     /// renamed field or variant.
@@ -63,7 +64,8 @@ impl<'a> Unpaired<'a> {
         self.others.pop_front()
     }
 
-    /// An entry that has no partner. Call this once every new entry has taken its own.
+    /// Returns an old entry that the new container lacks, if there is one. Call this after
+    /// `take_partner_of` has been called for every new entry.
     pub fn left_over(mut self) -> Option<Entry<'a>> {
         self.others.pop_front()
     }
@@ -73,5 +75,6 @@ impl<'a> Unpaired<'a> {
 fn is_same_key(old: Value, new: Value) -> bool {
     let mut comparison = Comparison::default();
     let mismatch = comparison.value(old, new, &Path::default());
-    mismatch.is_none() && comparison.uncompared.is_empty()
+    let were_all_parts_compared = comparison.uncompared.is_empty();
+    mismatch.is_none() && were_all_parts_compared
 }

@@ -1,4 +1,5 @@
-//! The bytes that differ between two versions of an image.
+//! A [`Delta`] holds the bytes that differ between two versions of an image. A [`Change`] is a delta that
+//! may also resize the image.
 
 mod diff;
 mod leb128;
@@ -18,7 +19,7 @@ const MAX_RESERVED_RUNS: usize = 1 << 16;
 /// so applying a delta twice undoes it.
 ///
 /// Each run is stored as the gap since the run before, then its length, and then its bytes. The gap
-/// and the length are in LEB128.
+/// and the length are in LEB128, an encoding in which a small number takes only one byte.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Delta(#[serde(with = "serde_bytes")] Vec<u8>);
 
@@ -47,9 +48,10 @@ pub struct Change {
 }
 
 impl Change {
-    /// Makes `old` the same as `new`, and returns the change. `touched` has a byte for each
-    /// [`PAGE`]. A 0 means that the page is known to be unchanged, so it is not compared. With no
-    /// `touched`, every page is compared.
+    /// Makes `old` the same as `new`, and returns the change.
+    ///
+    /// `touched` has one byte for each [`PAGE`] of the image. A 0 means that the page is known to be
+    /// unchanged, so it is not compared. If `touched` is `None`, every page is compared.
     pub fn catch_up(old: &mut Vec<u8>, new: &[u8], touched: Option<&[u8]>) -> Self {
         let is_resized = old.len() != new.len();
         let new_size = is_resized.then_some(new.len());
@@ -180,8 +182,8 @@ pub(crate) fn apply(runs: &[Run], bytes: &mut [u8]) {
     }
 }
 
-/// XORs `other` into `bytes`, a word at a time. Most runs are only a word or two long, and a plain
-/// loop over bytes compiles to code that is slower for such short runs.
+/// XORs `other` into `bytes`, one 4-byte word at a time. Most runs are only a word or two long, and a
+/// plain loop over bytes compiles to code that is slower for such short runs.
 #[inline]
 fn xor(bytes: &mut [u8], other: &[u8]) {
     let (words, rest) = bytes.as_chunks_mut();

@@ -1,4 +1,5 @@
-//! A stretch of history in a file: a bug report, or a regression test.
+//! The file format of a *recording*: a stretch of a game's history, kept as a bug report or a regression
+//! test. [`Recorder`] writes such a file, and [`Recording`] reads one.
 
 mod read;
 mod write;
@@ -46,7 +47,7 @@ pub struct Report {
 #[derive(Clone, Default, Serialize, Deserialize)]
 pub struct Conditions {
     tunables: TunableValues,
-    /// See [`SaveReads`].
+    /// The bytes of the player saves that were read, by name. See [`SaveReads`].
     saves: BTreeMap<String, ByteBuf>,
     /// The names of the other saves that were read. Their bytes are left out, since an earlier
     /// `Conditions` in the file has the same bytes.
@@ -63,10 +64,12 @@ struct Body {
     start: ByteBuf,
     /// The layout of the recorded inputs, so that they can be migrated after `Input` has changed.
     input_layout: String,
+    /// The default values that go with `input_layout`.
     input_defaults: ByteBuf,
     items: Vec<Item>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     report: Option<Report>,
+    /// What went wrong, if a playtest made the recording.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     finding: Option<String>,
 }
@@ -74,9 +77,9 @@ struct Body {
 /// One step of a recording. An input or a `Conditions` is given to each update that follows, until
 /// another replaces it.
 ///
-/// The deltas of updates and edits apply in turn to the image of the latest snapshot. Outside
-/// recordings, a snapshot has its blocks packed together. Here they stay where the game had them, so
-/// that the deltas' offsets are right.
+/// The deltas of updates and edits apply in turn to the image of the latest snapshot. An ordinary
+/// snapshot packs the image's blocks together. A recording's snapshot leaves each block where the game
+/// had it, so that the deltas' offsets are right.
 #[derive(Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 enum Item {
@@ -84,9 +87,10 @@ enum Item {
     /// What differs from the last input. Format versions 1 and 2 have only whole inputs.
     InputChange(Delta),
     Conditions(Conditions),
-    /// The size that the next change gives the image.
+    /// The image's new size, which takes effect with the next `Update` or `Edit`.
     Resize(usize),
     Update(Delta, SerdeStatics),
+    /// A change to the state that no update made. It has a [`HandEdit`] if it came from a command.
     Edit(Option<Box<HandEdit>>, Delta, SerdeStatics),
     /// A snapshot, which replaces the whole state.
     Replace(ByteBuf),
@@ -94,8 +98,9 @@ enum Item {
     Failed,
 }
 
-/// New MessagePack for statics that are serde values. Each comes with its position among the state's
-/// serde values. The list is empty except in format version 1.
+/// Only format version 1 uses this list, and later versions leave it empty. It has the new contents of
+/// statics that are stored with serde. Each pair is a static's position among the state's serde values,
+/// and then its contents in MessagePack.
 type SerdeStatics = Vec<(usize, ByteBuf)>;
 
 impl Conditions {

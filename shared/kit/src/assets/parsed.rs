@@ -1,4 +1,5 @@
-//! Keeps what the author's parsers have made, until a file that they read has changed.
+//! Caches the values that the author's parsers make from assets. A value is kept until a file that its
+//! parser read has changed.
 //!
 //! The host keeps a copy of each parser's *last good files*: the files that the parser read when it last
 //! succeeded, as they were then.
@@ -37,7 +38,7 @@ struct Entry {
 pub struct Parsing<'a> {
     /// The names of the files and folders that the parser has asked for so far.
     pub reads: RefCell<BTreeSet<String>>,
-    /// Set if the parser is to read the files as they were when it last succeeded.
+    /// Usually `None`. With `Some`, the parser reads the last good files rather than the current ones.
     pub last_good: Option<LastGood<'a>>,
 }
 
@@ -72,14 +73,14 @@ impl ParsedCache {
     /// Returns the value from the parser's last success with this asset, or `None` if there is no such
     /// value. The parser runs on the first call, and again whenever one of its files has changed.
     pub fn get(&self, assets: Assets, name: &str, parser: &Parser) -> Option<Rc<dyn Any>> {
-        // One parser may ask for another's value. If the asking parser is being run on its last good
-        // files, the cache is bypassed, since cached values were made from the files as they are now.
+        // The caller may itself be a parser that is being run on its last good files. Then `parser`
+        // is run on those files too. The cache is no use, since its values come from the current files.
         if assets.reads_last_good() {
             if let Ok(value) = (parser.parse)(assets) {
                 return Some(value);
             }
-            // `parser` fails on those files, so it was already failing when the asking parser last
-            // succeeded. The asking parser got a cached value then, so it gets the cached value here too.
+            // `parser` fails on those files, so it was already failing when the caller last succeeded.
+            // The caller got a cached value then, so it gets the cached value here too.
             let current_assets = Assets {
                 parsing: None,
                 ..assets
@@ -99,7 +100,7 @@ impl ParsedCache {
                 self.keep(name, entry)
             }
         };
-        // If another parser has asked for this value, then that parser depends on the same files.
+        // If the caller is itself a parser, then it depends on the same files as this value does.
         if assets.parsing.is_some() {
             for file in entry.files.split('\n') {
                 assets.note_read(file);
@@ -207,6 +208,7 @@ fn run(
     last_good: Option<LastGood>,
 ) -> (Parsed, String) {
     let parsing = Parsing {
+        // The asset itself always counts as read.
         reads: RefCell::new(BTreeSet::from([name.to_owned()])),
         last_good,
     };

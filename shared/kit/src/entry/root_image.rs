@@ -1,4 +1,5 @@
-//! The image of a state whose memory cannot serve as one. It is kept from one frame to the next.
+//! Keeps the image of a state that is not flat, such as one with a `Vec` in it. Such a state's memory
+//! cannot serve as its image, so the image is written separately and kept from one frame to the next.
 //!
 //! The image has the state's fields, and then a *heap* with a *block* for each container's items. A
 //! block that has to move leaves a gap, so the heap wastes more and more until the image is written
@@ -39,8 +40,8 @@ impl RootImage {
         self.writer.image.bytes()
     }
 
-    /// A byte for each page of the image, which is 0 if the page has been left alone since the last
-    /// `forget_touches`.
+    /// Returns one byte for each page of the image. A page's byte is 0 if the page has been left alone
+    /// since the last `forget_touches`.
     pub fn touched_pages(&self) -> &[u8] {
         self.writer.image.touched()
     }
@@ -54,8 +55,8 @@ impl RootImage {
         self.writer = Writer::new(Image::new(image.to_vec(), self.root_size));
     }
 
-    /// Brings the chosen fields up to date. If the heap then wastes too much, or has run out of room,
-    /// this writes the whole image afresh.
+    /// Updates each field whose entry in `chosen` is true. If the heap then wastes too much, or has run
+    /// out of room, this writes the whole image afresh.
     pub fn update(&mut self, values: Fields, chosen: &[bool]) -> Written {
         // A shipped game has no image before its first checkpoint.
         if self.bytes().is_empty() {
@@ -81,7 +82,8 @@ impl RootImage {
     }
 }
 
-/// Writes each chosen field, and notes how much of the heap it needs.
+/// Writes each chosen field, and notes in `heap_used` how much of the heap that field needs. Stops at the
+/// first field that cannot be written, and returns the reason, which is called a *refusal*.
 fn write_fields(
     writer: &mut Writer,
     values: Fields,

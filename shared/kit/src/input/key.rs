@@ -1,4 +1,5 @@
-//! The keys of a keyboard, and what is printed on them.
+//! The keys of a keyboard, and what is printed on them. A key's *letter* is the visible character that it
+//! types, which may also be a digit or a sign.
 
 use bytemuck::{Pod, Zeroable};
 
@@ -36,6 +37,8 @@ const US_LETTERS: &[u8] = b"abcdefghijklmnopqrstuvwxyz1234567890     -=[]\\ ;'`,
 pub(super) struct Layout {
     /// In UTF-16, in the order of [`Key::place_in_layout`]. 0 means that the key's letter is not
     /// set, so the US letter is used.
+    ///
+    /// There is a place for each of `US_LETTERS`, and one more for `IntlBackslash`.
     letters: [u16; 54],
 }
 
@@ -47,7 +50,8 @@ impl Key {
 
     /// The key's index in [`Layout::letters`], if it types a visible character.
     fn place_in_layout(self) -> Option<usize> {
-        // This key's scancode lies far past `Slash`, so the key gets the index after that of `Slash`.
+        // This key is not in `US_LETTERS`, since its scancode lies far past `Slash`. It gets the extra
+        // place at the end.
         if self == Self::IntlBackslash {
             return Some(US_LETTERS.len());
         }

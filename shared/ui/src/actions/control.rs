@@ -2,7 +2,7 @@
 
 use kit::prelude::*;
 
-/// Anything that an action can be bound to.
+/// Anything that an action, such as "jump", can be bound to.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Live)]
 #[allow(missing_docs)]
 pub enum Control {
@@ -28,10 +28,12 @@ pub enum Axis {
     RightTrigger,
 }
 
-/// Rebinding replaces an action's controls in one group, and leaves the others.
+/// A kind of control. When the player rebinds an action, only its controls in one group are replaced. So
+/// a new key leaves the action's gamepad buttons as they are.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Live)]
 pub(crate) enum Group {
     KeysAndMouse,
+    /// A gamepad's buttons and its triggers.
     PadButtons,
     Sticks,
 }
@@ -62,7 +64,7 @@ impl Control {
         }
     }
 
-    /// How far it is pushed, from 0.0 to 1.0.
+    /// How far it is pushed, from 0.0 to 1.0. With several gamepads, the furthest push counts.
     pub(crate) fn amount(self, input: &Input, pads: &[Gamepad]) -> f32 {
         match self {
             Self::Key(key) => input.held(key).into(),
@@ -111,6 +113,7 @@ impl Axis {
             Self::LeftTrigger => pad.left_trigger(),
             Self::RightTrigger => pad.right_trigger(),
         };
+        // A stick that is pushed the opposite way counts as not pushed.
         amount.max(0.0)
     }
 

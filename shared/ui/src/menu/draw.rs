@@ -1,4 +1,6 @@
-//! Painting a menu.
+//! Paints a menu.
+//!
+//! Most sizes here are in the look's *units*. Multiplying by `layout.unit` turns them into pixels.
 
 use std::borrow::Cow;
 
@@ -36,14 +38,15 @@ impl Menu {
         let layout = self.layout(look, canvas.viewport().resolution());
         canvas.rect(Rect::at(Vec2::ZERO, layout.screen), look.backdrop);
         self.draw_title(look, &layout, canvas);
+        // A menu with no rows has no panel, unless the look gives the panel an area of its own.
         if self.count == 0 && look.area.is_none() {
             return;
         }
         look.draw_panel(layout.panel, canvas);
         canvas.with_clip(layout.list, |canvas| self.draw_rows(look, &layout, canvas));
-        if let Some(bar) = layout.bar() {
-            canvas.rect(bar, look.text.faded(0.15));
-            canvas.rect(layout.thumb(bar, self.scroll), look.text);
+        if let Some(scroll_bar) = layout.bar() {
+            canvas.rect(scroll_bar, look.text.faded(0.15));
+            canvas.rect(layout.thumb(scroll_bar, self.scroll), look.text);
         }
     }
 
@@ -92,6 +95,7 @@ impl<'a> RowPainter<'a, '_> {
         };
         let gap = 4.0 * layout.unit;
 
+        // A detail or a toggle has a width of its own. The label gets whatever room the value leaves.
         let mut value_width = value_area.width;
         match value {
             Value::Nothing => {
@@ -153,6 +157,7 @@ impl<'a> RowPainter<'a, '_> {
         self.text(name, name_area, Align::Center);
     }
 
+    /// Paints a text field, with a caret if its row is chosen.
     fn field(&mut self, text: &str, area: Rect) {
         let menu = self.menu;
         let unit = self.layout.unit;
@@ -160,12 +165,12 @@ impl<'a> RowPainter<'a, '_> {
         self.canvas.rect(background, self.look.text.faded(0.12));
 
         // In a row that is not chosen, the caret counts as being at the start, so the start is in view.
-        let before = if self.is_chosen {
+        let text_before_caret = if self.is_chosen {
             before_caret(text, menu.letters_after_caret)
         } else {
             ""
         };
-        let caret_distance = self.width_of(before);
+        let caret_distance = self.width_of(text_before_caret);
         let field = FieldLayout::new(area, unit, text, caret_distance, menu.is_right_to_left);
         let align = if field.x_direction < 0.0 {
             Align::Right
@@ -180,8 +185,9 @@ impl<'a> RowPainter<'a, '_> {
 
         let x_at = |distance: f32| (field.start + field.x_direction * distance).round();
         if self.is_chosen && menu.mode == Mode::Spelling {
-            // Two arrows mark the letter that is being changed, which is the one before the caret.
-            let letter_start = self.width_of(before_caret(before, 1));
+            // The player is picking letters with a gamepad. Two arrows mark the letter that is being
+            // changed, which is the one before the caret.
+            let letter_start = self.width_of(before_caret(text_before_caret, 1));
             let x = x_at(letter_start.midpoint(caret_distance));
             self.arrow(vec2(x, area.y), Vec2::NEG_Y);
             self.arrow(vec2(x, area.bottom()), Vec2::Y);
@@ -237,8 +243,8 @@ fn fitted_text(text: &str, area: Rect, style: TextStyle, canvas: &mut Canvas) {
     canvas.text(&line, position, style);
 }
 
-/// Returns the whole text if it is one line that fits `width`. Otherwise, returns as much of its first
-/// line as fits with an ellipsis after it.
+/// Returns the whole text if it is one line that fits `width`. Otherwise, returns the start of its first
+/// line and an ellipsis, keeping as many letters as will fit.
 fn shortened<'a>(text: &'a str, width: f32, style: TextStyle, assets: Assets) -> Cow<'a, str> {
     let fits = |line: &str| assets.text_size(line, style).x <= width;
     let line = first_line(text);

@@ -1,8 +1,9 @@
-//! An Aseprite file as its export would look: the visible layers, flattened.
+//! Decodes an Aseprite file. Each frame's visible layers are flattened into one picture, as they are when
+//! Aseprite exports it.
 //!
-//! The crate `aseprite_loader` reads the file's chunks, but the layers are flattened here. No crate that
-//! can flatten them handles all of z-indices, groups' opacity, flipped tiles and changing palettes.
-//! Nor does any let us limit how much memory the flattening takes.
+//! The crate `aseprite_loader` reads the file's chunks, but the layers are flattened here. Some crates
+//! can flatten layers, but each lacks at least one of these: z-indices, the opacity of groups, flipped
+//! tiles, and palettes that change. They also have no limit on the memory that flattening takes.
 
 mod blend;
 mod cels;

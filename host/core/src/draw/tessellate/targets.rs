@@ -1,4 +1,5 @@
-//! Drawing on an offscreen picture, and on the window.
+//! Changes the *target*, which is what the game draws on. `Canvas::draw_to` opens an offscreen picture as
+//! a target, and `Canvas::on_window` opens the window. One target may be opened inside another.
 
 use kit::abi::{DrawState, Drawing};
 use kit::{Color, UVec2};
@@ -7,11 +8,14 @@ use super::Tessellator;
 use crate::draw::batcher::Target;
 
 /// What a game draws in `on_window` is painted last, over the game's picture. Until then it is kept as a
-/// list of these steps. A picture's name may get another texture or filter between two `on_window`
-/// blocks, so those changes are steps too.
+/// list of these steps.
+///
+/// Between two `on_window` blocks, the game may draw to an offscreen picture again, or change a picture's
+/// filter. Each block must see the pictures as they were at the time, so those changes are steps too.
 pub enum WindowStep<'a> {
+    /// A call from an `on_window` block, or a change of filter.
     Draw(Drawing<'a>),
-    /// From here on, this offscreen picture's name stands for its texture.
+    /// An offscreen picture has been finished. From here on, its name stands for this target's texture.
     Name(Target<'a>),
 }
 
@@ -24,7 +28,8 @@ impl<'a> Tessellator<'a> {
 
     /// Paints the calls that [`Tessellator::paint`] has kept for the window.
     pub fn paint_window(&mut self, window: Target<'a>) {
-        self.begin_pass(window, &[]);
+        let no_ghosts = &[];
+        self.begin_pass(window, no_ghosts);
         // A filter must not affect the calls that came before it was set. So all filters are forgotten
         // here, and the steps set them again in order.
         self.textures.forget_filters();
@@ -89,7 +94,8 @@ impl<'a> Tessellator<'a> {
 
     pub(super) fn end_target(&mut self) {
         let target = self.batcher.target();
-        // Only an offscreen picture has a name, and its size is zero if it could not be made.
+        // Finish an offscreen picture, which is the only kind of target with a name. A size of zero means
+        // that the picture could not be made.
         if let Some(name) = target.name
             && target.size != UVec2::ZERO
         {
@@ -103,6 +109,7 @@ impl<'a> Tessellator<'a> {
         self.set_draw_state(draw_state);
     }
 
+    /// Makes later calls that use the target's name draw with the target's texture.
     fn name_offscreen(&mut self, target: Target) {
         if let Some(name) = target.name {
             self.textures.name_offscreen(name, target.id, target.size);

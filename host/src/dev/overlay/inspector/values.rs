@@ -1,4 +1,7 @@
-//! Rows for the state's values, from its layout.
+//! Shows the state's values as the inspector's tree of rows, by following the state's layout.
+//!
+//! A *leaf* is a row with nothing below it, and a *branch* is a row that unfolds. Each row is given an
+//! `edit` closure, which shows the row's control and returns JSON when the user changes the value.
 
 use std::collections::HashSet;
 
@@ -40,15 +43,17 @@ pub fn show(ui: &mut Ui, rows: &mut Rows, row: Row, value: Value) {
     }
 }
 
-/// Shows the fields of a struct or a variant. A search hides those that lead to no match.
+/// Shows the fields of a struct or a variant. During a search, a field is shown only if its name matches,
+/// or a name inside it or above it does.
 pub fn show_fields(ui: &mut Ui, rows: &mut Rows, parent: &Row, value: Value) {
     for (field, inner) in value.fields() {
         let mut row = parent.field(&field.names.name);
         row.doc = &field.names.doc;
+        // The range gives a slider its ends. A field with no range of its own inherits the parent's.
         row.range = field.range.or(row.range);
         // `row.search` is empty if there is no search, or if this row or an enclosing row has matched.
         let is_wanted = row.search.is_empty()
-            || has_match(value.layout, field.ty, row.search, &mut HashSet::new())
+            || type_has_match(value.layout, field.ty, row.search, &mut HashSet::new())
             || serde_values::has_match(rows, &row, inner);
         if is_wanted {
             show(ui, rows, row, inner);
@@ -104,7 +109,7 @@ fn show_item(ui: &mut Ui, rows: &mut Rows, parent: &Row, container: Value, index
 
 /// Whether a field anywhere in a type matches the search. A type may contain itself, so the types
 /// that have been `seen` are skipped.
-fn has_match(layout: &Layout, ty: TypeId, search: &str, seen: &mut HashSet<TypeId>) -> bool {
+fn type_has_match(layout: &Layout, ty: TypeId, search: &str, seen: &mut HashSet<TypeId>) -> bool {
     let is_new = seen.insert(ty);
     if !is_new {
         return false;
@@ -114,5 +119,5 @@ fn has_match(layout: &Layout, ty: TypeId, search: &str, seen: &mut HashSet<TypeI
         return true;
     }
     let mut children = layout[ty].children();
-    children.any(|child| has_match(layout, child, search, seen))
+    children.any(|child| type_has_match(layout, child, search, seen))
 }

@@ -1,7 +1,11 @@
-//! The library that runs, with its state.
+//! [`LiveGame`] makes the calls into the running library, and applies their results to the [`Timeline`],
+//! which has the state and its history.
 //!
 //! The game works on a copy of the timeline's state and reports what it changed, so after a fault
 //! there is nothing to roll back: the change is simply never made.
+//!
+//! After a seek, the state is a *draft*. The history keeps its later frames until the draft is
+//! *committed*, which happens when the game plays on from there.
 
 mod edits;
 mod loading;
@@ -35,6 +39,7 @@ use crate::dev::tunables::Tunables;
 
 /// The game that is being played, as opposed to one in a sandbox.
 pub struct LiveGame {
+    /// Has the running library or, after a fault, the library that failed.
     pub holder: GameHolder,
     pub timeline: Timeline,
     pub tunables: Tunables,
@@ -52,11 +57,13 @@ pub struct LiveGame {
     pub reported_panic: Option<String>,
     /// The events that `Session::take_events` has yet to collect.
     pub events: Vec<Event>,
+    /// How long each call took, since the last `Session::take_call_times`.
     pub call_times: Vec<(Function, Duration)>,
+    /// Times the frames, to decide whether the library needs optimising.
     pace: Pace,
     /// The tunables' values for the history. Updates share one copy until a value changes.
     tunable_values: Arc<TunableValues>,
-    /// The player saves that the last update read, which are shared in the same way.
+    /// The player saves that the last update read. Updates share one copy while they read the same saves.
     save_reads: Arc<SaveReads>,
     /// What the last `draw` was given. `None` if its picture is known to be out of date.
     drawn_with: Option<DrawnWith>,
@@ -107,7 +114,7 @@ impl LiveGame {
     pub fn set_paused(&mut self, is_paused: bool) {
         self.is_paused = is_paused;
         if self.timeline.is_draft() {
-            // A trail is drawn only while the game is paused, so the picture changes.
+            // A draft may have a trail, which shows only in a pause. So the picture changes.
             self.outdate_picture();
         }
     }
@@ -116,6 +123,7 @@ impl LiveGame {
         engine.audio.is_paused = !self.is_playing();
     }
 
+    /// Marks the last picture as out of date, so that the next [`LiveGame::draw`] draws again.
     pub fn outdate_picture(&mut self) {
         self.drawn_with = None;
     }
@@ -277,7 +285,7 @@ impl LiveGame {
             fault: Fault::crash(error.to_string()),
             call: Some(returned.function),
         })?;
-        // In a replay, an update's recorded input may have changed the seed.
+        // The timeline takes its seed from each update's input. A replayed input may bring another seed.
         engine.seed = self.timeline.seed();
         self.pause_sound_with_game(engine);
         engine.carry_out(returned.function, returned.output);
@@ -291,8 +299,8 @@ impl LiveGame {
         }
     }
 
-    /// Records and reports a failure of `candidate`. If that is `None`, the game in the holder has
-    /// failed.
+    /// Records and reports a failure. `candidate` is `None` if the game in the holder has failed.
+    /// Otherwise it is the game that failed while it was outside the holder, being given a state.
     fn fail(
         &mut self,
         candidate: Option<Candidate>,

@@ -1,11 +1,12 @@
 //! Keeps a *clean* copy of a state's image. The copy has zeros for padding and for *spare room*, which
-//! is the capacity that a container is not using. The work is in proportion to what changed. Blocks
-//! stay where they are, so a small change stays small.
+//! is the capacity that a container is not using. Updating the copy takes time in proportion to what
+//! changed. Each block stays where the game has it, so a small change to the game's image is a small
+//! change to the copy.
 //!
 //! The game's own image is *raw*: its padding and spare room may hold anything. To clean a change to
 //! the raw image, it is not enough to drop those bytes from the change. When a list grows, spare room
-//! becomes an item. Some of the item's bytes may have been right already, so the raw change leaves them
-//! out. The clean image has zeros there, so it needs those bytes too.
+//! becomes an item. The raw spare room may by chance have held some of the item's bytes already, so the
+//! raw change leaves them out. The clean image has zeros there, so it needs those bytes too.
 
 mod container;
 
@@ -74,14 +75,15 @@ impl Cleaner {
     }
 }
 
-/// Brings a [`Cleaner`]'s `after` up to date with one state. Throughout, `at` is an offset in the image.
+/// Brings a [`Cleaner`]'s `after` up to date with one state. Throughout, `at` is an offset in the image,
+/// and a *run* is a stretch of bytes that the raw change has altered.
 struct Pass<'a> {
     before: &'a [u8],
     after: &'a mut [u8],
     reader: ValueReader<'a>,
     /// The state's own image, in which padding and spare room may hold anything.
     raw: &'a [u8],
-    /// The whole raw change, as stretches of changed bytes.
+    /// Every run of the raw change.
     all_runs: &'a [Run<'a>],
     /// The numbers of the pages in which `before` and `after` may differ.
     written_pages: BTreeSet<usize>,
@@ -251,6 +253,8 @@ impl<'a> Pass<'a> {
         start..end
     }
 
+    /// Whether these bytes are the same as before the change. They must not include padding or spare
+    /// room, since this compares the clean image with the raw one.
     fn is_unchanged(&self, at: usize, len: usize) -> bool {
         self.before[at..][..len] == self.raw[at..][..len]
     }
@@ -264,6 +268,7 @@ impl<'a> Pass<'a> {
         }
     }
 
+    /// Fills a span of the clean image with zeros.
     fn clear(&mut self, span: Range<usize>) {
         self.mark_written(span.clone());
         self.after[span].fill(0);

@@ -1,5 +1,10 @@
-//! Sets a container's items, adds an item or removes one. A *pool* is a container whose items keep their
-//! indices, so it may have gaps; see [`Pool`].
+//! Sets a container's items from JSON, adds an item or removes one.
+//!
+//! A *pool* is a container whose items keep their indices, so it may have gaps; see [`Pool`]. Each of its
+//! items has a *generation*: a number that tells the item from earlier ones at the same index.
+//!
+//! A container's *content* is the bytes that hold its items, and its header if it has one. If the
+//! container is on the heap, its content is its block.
 
 use std::collections::BTreeMap;
 
@@ -31,6 +36,7 @@ impl<'a> Parser<'a> {
                 let old_len = items.capacity;
                 self.set_items(items, old_len, &given, bytes)
             }
+            // A map may be given as an object, such as `{"ann":1}`, as well as a list of pairs.
             Kind::Map(items) if json.get().starts_with('{') => {
                 let entries = entries_of_object(self.layout, items, json, self.origin)?;
                 self.set_list(ty, items, &entries, bytes)
@@ -43,6 +49,7 @@ impl<'a> Parser<'a> {
         }
     }
 
+    /// Sets an optional item, as in an `Option`.
     fn set_maybe(&mut self, items: &Items, json: &RawValue, bytes: &mut [u8]) -> WriteResult {
         // The first byte says whether there is an item. If there is, it is at index 0.
         let was_some = bytes[0] == 1;
@@ -74,6 +81,7 @@ impl<'a> Parser<'a> {
         })
     }
 
+    /// Sets a pool from an object whose keys are indices. Items at any other index are removed.
     fn set_pool(
         &mut self,
         ty: TypeId,
@@ -83,9 +91,9 @@ impl<'a> Parser<'a> {
     ) -> WriteResult {
         let given: BTreeMap<usize, &RawValue> = expect(json, r#"slots, such as {"0":…,"3":…}"#)?;
         let last_index = given.keys().last();
-        let needed = last_index.map_or(0, |last| last.saturating_add(1));
-        check_capacity(needed, pool.items.capacity, "slots")?;
-        self.change_content(ty, needed, bytes, |parser, content| {
+        let min_capacity = last_index.map_or(0, |last| last.saturating_add(1));
+        check_capacity(min_capacity, pool.items.capacity, "slots")?;
+        self.change_content(ty, min_capacity, bytes, |parser, content| {
             for index in 0..parser.layout[ty].index_limit(content) {
                 match given.get(&index) {
                     Some(&json) => parser.fill_pool_index(pool, index, Some(json), content)?,
