@@ -1,8 +1,9 @@
-//! What a game's callbacks become: assets, draw lists, sound and player saves. The development host
-//! and the shipped game both run a game through this.
+//! Carries out a game's callbacks: it loads assets, builds draw lists, decides what sound plays and
+//! keeps player saves. The development host and the shipped game both use this crate to run a game.
 //!
 //! This crate has no SDL, threads, files or clock of its own, and `clippy.toml` keeps it so. A
-//! platform provides those and an OpenGL context, and plays the sound.
+//! platform, such as the desktop or the browser, does that part of the work. It also provides an OpenGL
+//! context and plays the sound.
 
 #[macro_use]
 pub mod say;

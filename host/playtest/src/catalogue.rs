@@ -1,7 +1,8 @@
 //! A catalogue lists the sights that a playtest has seen, each with a spot.
 //!
-//! A *sight* is one fact about a state, such as "`screen` is `Options`". Its *spot* is a state in which
-//! that fact was true. A *round* is a short spell of play, which begins at a spot.
+//! A *sight* is one fact about a state, such as "`screen` is `Options`". Its *part* is the value that
+//! the fact is about, here `screen`. Its *spot* is a state in which the fact was true. A *round* is a
+//! short spell of play, which begins at a spot.
 
 use std::collections::HashSet;
 use std::sync::Arc;
@@ -31,7 +32,7 @@ struct Entry {
     /// Where the sight was first seen, or `None` if that spot has been forgotten.
     spot: Option<Arc<Spot>>,
     /// How many rounds have seen the sight, plus how often it has been picked.
-    rounds: u32,
+    times_seen: u32,
     /// The number of the last round that saw it.
     last_round: u64,
 }
@@ -41,8 +42,8 @@ impl Catalogue {
         self.sight_count
     }
 
-    /// Notes that this round has seen these sights. A known sight's `rounds` goes up by one, at most
-    /// once in a round. Returns the sights that are new, or none if the catalogue is full.
+    /// Notes that this round has seen these sights. A known sight is counted at most once in a round.
+    /// Returns the new sights, for the caller to pass to [`Self::add`]. A full catalogue returns none.
     pub fn note_seen(&mut self, sights: impl Iterator<Item = Sight>, round: u64) -> Vec<Sight> {
         let mut new = Vec::new();
         for sight in sights {
@@ -50,7 +51,7 @@ impl Catalogue {
             match part.and_then(|it| it.get_mut(&sight)) {
                 Some(entry) if entry.last_round != round => {
                     entry.last_round = round;
-                    entry.rounds += 1;
+                    entry.times_seen += 1;
                 }
                 None if self.sight_count < MAX_SIGHTS => new.push(sight),
                 // It has been counted in this round already, or there is no room for it.
@@ -60,7 +61,7 @@ impl Catalogue {
         new
     }
 
-    /// Keeps a spot for some new sights.
+    /// Adds new sights, all of which were first seen at `spot`.
     pub fn add(&mut self, sights: &[Sight], spot: &Arc<Spot>, round: u64) {
         if sights.is_empty() {
             return;
@@ -68,7 +69,7 @@ impl Catalogue {
         for &sight in sights {
             let entry = Entry {
                 spot: Some(spot.clone()),
-                rounds: 1,
+                times_seen: 1,
                 last_round: round,
             };
             let part = self.parts.entry(sight.part).or_default();
@@ -93,7 +94,8 @@ impl Catalogue {
         pick_among(part.values_mut(), rng)
     }
 
-    /// Picks the spot of any sight, favouring the rare ones. Most sights are positions.
+    /// Picks among all the sights, whatever their part, and returns the picked sight's spot. The pick
+    /// favours rare sights. It usually falls on a position, since most sights are positions.
     pub fn pick_by_sight(&mut self, rng: &mut Rng) -> Option<Arc<Spot>> {
         pick_among(self.parts.values_mut().flat_map(|it| it.values_mut()), rng)
     }
@@ -103,7 +105,7 @@ impl Catalogue {
     fn forget_commonest(&mut self) {
         let entries = self.parts.values_mut().flat_map(|it| it.values_mut());
         let mut entries = Vec::from_iter(entries);
-        entries.sort_by_key(|it| (it.rounds, std::cmp::Reverse(it.last_round)));
+        entries.sort_by_key(|it| (it.times_seen, std::cmp::Reverse(it.last_round)));
         // Several sights may share a spot, which must be counted only once.
         let mut kept = HashSet::new();
         self.bytes = 0;
@@ -129,7 +131,7 @@ impl Entry {
     /// A sight with no spot gets 0, so that it is never picked.
     fn rarity(&self) -> f32 {
         match self.spot {
-            Some(_) => 1.0 / self.rounds as f32,
+            Some(_) => 1.0 / self.times_seen as f32,
             None => 0.0,
         }
     }
@@ -143,7 +145,7 @@ fn pick_among<'a>(
     let entry = weighted(entries, |it| it.rarity().powi(3), rng)?;
     // Being picked counts as being seen. Otherwise, if the game always faulted straight after starting
     // from this spot, the sight would stay rare and be picked again and again.
-    entry.rounds += 1;
+    entry.times_seen += 1;
     entry.spot.clone()
 }
 

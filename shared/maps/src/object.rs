@@ -10,19 +10,19 @@ use crate::{Properties, Tile};
 
 /// A Tiled object, or an LDtk entity. Positions are in the map's pixels, and include the layer's offset.
 pub struct Object {
-    /// Its number in Tiled, or its `iid` in LDtk. A [`crate::Link`] refers to it by this.
+    /// Its number in Tiled, or its `iid` in LDtk. A [`crate::Link`] names an object by this id.
     pub id: String,
-    /// Its name in Tiled. In LDtk, this is its field `name` if it has one, and otherwise its class.
+    /// Its name in Tiled. In LDtk, this is its field `name` or `Name`, or else its class.
     pub name: String,
     /// Its class in Tiled. In LDtk, this is the entity's identifier.
     pub class: String,
-    /// The point that the editor places it by, and that it is turned about.
+    /// Its position, as the editor gives it. The object rotates about this point.
     pub position: Vec2,
-    /// Its width and height before it is turned.
+    /// Its width and height before it is rotated.
     pub size: Vec2,
     /// In radians, clockwise.
     pub rotation: f32,
-    /// The upright box round it.
+    /// The upright box that encloses it.
     pub area: Rect,
     /// Its outline.
     pub shape: Shape,
@@ -33,6 +33,7 @@ pub struct Object {
     pub properties: Properties,
     /// The tile that it shows, if it is one of Tiled's tile objects.
     pub tile: Option<Rc<Tile>>,
+    /// The rectangles of picture that [`Object::draw`] draws.
     pub(crate) pieces: Vec<Piece>,
     pub(crate) solids: Vec<Solid>,
 }
@@ -40,7 +41,8 @@ pub struct Object {
 /// An object's outline. Points are in the map's pixels, with the object's rotation already applied.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Shape {
-    /// Tile objects have this shape too. On an isometric map, a plain rectangle is a `Polygon`.
+    /// A rectangle of the object's size. Tile objects have this shape too. On an isometric map, a plain
+    /// rectangle becomes a `Polygon` instead.
     Rectangle,
     /// An ellipse of the object's size.
     Ellipse,
@@ -57,8 +59,8 @@ pub enum Shape {
 }
 
 impl Object {
-    /// Draws the object's tile, if it has one, as though the object were at `position`. Use it for
-    /// objects that the game moves or removes.
+    /// Draws the object's tile, if it has one, as though the object were at `position`. Use this for
+    /// objects that the game moves or removes. `seconds` is the time for animated tiles.
     pub fn draw(&self, canvas: &mut Canvas, position: Vec2, seconds: f32) {
         let placing = Placing {
             shift: position - self.position,

@@ -1,5 +1,5 @@
-//! The shaders that the game's author has written: compiling them when they are first used and when
-//! they are saved, and checking the uniforms that the game sets.
+//! Compiles each of the author's shaders when it is first used, and again when its file is saved. Also
+//! checks the uniforms that the game sets.
 
 use std::collections::{HashMap, HashSet};
 
@@ -33,15 +33,16 @@ struct Shader {
 }
 
 struct Compiled {
-    /// The uniforms that the driver lists, which are only those that the shader uses.
-    slots: Vec<UniformSlot>,
-    /// Every word in the shader's `uniform` declarations. Unlike `slots`, this includes the names of the
-    /// unused uniforms.
+    /// The driver lists only the uniforms that the shader uses.
+    used_uniforms: Vec<UniformSlot>,
+    /// Every word in the shader's `uniform` declarations. The names of the unused uniforms are
+    /// among these words.
     declared_words: HashSet<String>,
 }
 
 impl Shaders {
-    /// Returns a shader with all its uniforms at zero, or `None` if it has never compiled.
+    /// Returns a shader with all its uniforms at zero. A shader is compiled on its first use. Returns
+    /// `None` if no version of the shader has compiled, or if there are too many shaders to add it.
     pub fn begin_use(
         &mut self,
         file: &str,
@@ -54,7 +55,7 @@ impl Shaders {
         }
         let id = *self.ids.get(&*file)?;
         let compiled = self.get(id).compiled.as_ref()?;
-        let values = compiled.slots.iter().map(zero_for).collect();
+        let values = compiled.used_uniforms.iter().map(zero_for).collect();
         Some(ShaderUse { id, values })
     }
 
@@ -72,10 +73,10 @@ impl Shaders {
         let Some(source) = assets.text(file) else {
             return Ok(());
         };
-        let slots = painter.compile(id, &source)?;
+        let used_uniforms = painter.compile(id, &source)?;
         let shader = self.get(id);
         shader.compiled = Some(Compiled {
-            slots,
+            used_uniforms,
             declared_words: declared_words(&source),
         });
         shader.warnings = Warnings::default();
@@ -94,11 +95,12 @@ impl Shaders {
         let Some(uniform) = self.get(shader.id).find_uniform(name, given_type) else {
             return;
         };
+        // Every uniform holds numbers except a `sampler2D`, which `set_picture` sets.
         let UniformValue::Numbers(values) = &mut shader.values[uniform.index] else {
             return;
         };
         let numbers_per_value = numbers_in(uniform.glsl_type);
-        // A colour comes with its alpha, which a `vec3` leaves out.
+        // A colour is always given as four numbers. A `vec3` takes the first three, and drops the alpha.
         let numbers_per_given_value = match given_type {
             "Color" => 4,
             _ => numbers_per_value,
@@ -146,16 +148,17 @@ impl Shader {
     fn find_uniform(&mut self, name: &str, given_type: &str) -> Option<FoundUniform> {
         let file = &self.file;
         let compiled = self.compiled.as_ref()?;
-        let Some(index) = compiled.slots.iter().position(|it| it.name == name) else {
+        let uniforms = &compiled.used_uniforms;
+        let Some(index) = uniforms.iter().position(|it| it.name == name) else {
             // Setting a uniform that is declared but unused is no mistake.
             if !compiled.declared_words.contains(name) {
-                let hint = spelling_hint(&compiled.slots, name);
+                let hint = spelling_hint(uniforms, name);
                 self.warnings
                     .warn(format!("`{file}` has no uniform `{name}`{hint}"));
             }
             return None;
         };
-        let glsl_type = compiled.slots[index].glsl_type;
+        let glsl_type = uniforms[index].glsl_type;
         if !can_take(glsl_type, given_type) {
             self.warnings.warn(format!(
                 "the uniform `{name}` in `{file}` has the type `{glsl_type}`, but the game sets it to a `{given_type}`"
@@ -166,10 +169,10 @@ impl Shader {
     }
 }
 
-fn zero_for(slot: &UniformSlot) -> UniformValue {
-    match slot.glsl_type {
+fn zero_for(uniform: &UniformSlot) -> UniformValue {
+    match uniform.glsl_type {
         "sampler2D" => UniformValue::Picture(None),
-        other => UniformValue::Numbers(vec![0.0; numbers_in(other) * slot.len]),
+        other => UniformValue::Numbers(vec![0.0; numbers_in(other) * uniform.len]),
     }
 }
 
@@ -181,10 +184,10 @@ fn can_take(glsl_type: &str, given_type: &str) -> bool {
 }
 
 /// A "did you mean" for the end of a warning. It is empty if no uniform has a similar name.
-fn spelling_hint(slots: &[UniformSlot], name: &str) -> String {
-    let is_similar = |slot: &&UniformSlot| strsim::osa_distance(&slot.name, name) <= MAX_TYPOS;
-    match slots.iter().find(is_similar) {
-        Some(slot) => format!("; did you mean `{}`?", slot.name),
+fn spelling_hint(uniforms: &[UniformSlot], name: &str) -> String {
+    let is_similar = |it: &&UniformSlot| strsim::osa_distance(&it.name, name) <= MAX_TYPOS;
+    match uniforms.iter().find(is_similar) {
+        Some(similar) => format!("; did you mean `{}`?", similar.name),
         None => String::new(),
     }
 }
@@ -193,7 +196,7 @@ fn spelling_hint(slots: &[UniformSlot], name: &str) -> String {
 fn declared_words(source: &str) -> HashSet<String> {
     let lines: Vec<_> = source.lines().map(without_comment).collect();
     let code = lines.join("\n");
-    let is_separator = |letter: char| !letter.is_alphanumeric() && letter != '_';
+    let is_separator = |it: char| !it.is_alphanumeric() && it != '_';
     let mut words = HashSet::new();
     for statement in code.split(';') {
         let all = statement.split(is_separator);

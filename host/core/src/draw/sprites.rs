@@ -1,4 +1,7 @@
-//! Sprites as triangles: plain, stretched round a border, and repeated.
+//! Turns sprites into triangles. A sprite is plain, repeated, or stretched in nine slices.
+//!
+//! A sprite's *cell* is the part of its picture that it shows. In each function, `sizes` has the
+//! picture's sizes in texels, and `size` is how large the sprite is drawn.
 
 use kit::abi::SpritePlacement;
 use kit::{Rect, UVec2, Vec2, uvec2, vec2, vec4};
@@ -23,10 +26,11 @@ pub fn plain(mesh: &mut Mesh, placement: &SpritePlacement, sizes: Sizes) {
     mesh.tile(corners, WHOLE_CELL, cell, placement.tint);
 }
 
-/// Fills `size` with copies of a picture. The batch's texture must have been set with `Repeat::Yes`.
+/// Fills `size` with copies of the cell. The caller must have set the texture with `Repeat::Yes`.
 pub fn repeated(mesh: &mut Mesh, placement: &SpritePlacement, sizes: Sizes, size: Vec2) {
     let cell = cell_of(placement, sizes);
     let copies = size / (cell.size() * placement.scale.abs());
+    // A `uv` of 1 is the cell's far edge, and larger ones repeat the cell.
     let uvs = Rect::at(Vec2::ZERO, copies).corners();
     let corners = place(placement, size, Vec2::ZERO, size);
     mesh.tile(corners, uvs, cell, placement.tint);
@@ -49,7 +53,7 @@ pub fn nine_slice(
     let far_border = vec2(right, bottom).max(Vec2::ZERO).min(rest_of_cell);
     let both_borders = (near_border + far_border).max(Vec2::splat(MIN_BORDER));
     let scale_that_fits = size.abs() / both_borders;
-    // A negative size runs the other way, and so must its borders.
+    // A sprite with a negative size extends left or up, so its borders' widths must be negative too.
     let scale = placement.scale.abs().min(scale_that_fits).copysign(size);
 
     // Four cuts each way make the nine pieces. In each entry, `x` is a vertical cut and `y` a
@@ -101,7 +105,7 @@ fn cell_of(placement: &SpritePlacement, sizes: Sizes) -> Rect {
     if is_whole_picture {
         return Rect::at(Vec2::ZERO, sizes.frame);
     }
-    // The sheet is a grid of cells of this size, and `placement.frame` counts them row by row.
+    // The whole picture, or sheet, is a grid of cells, which `placement.frame` counts row by row.
     let cell_size = placement.source.size();
     let grid = (sizes.sheet / cell_size).as_uvec2().max(UVec2::ONE);
     let column = placement.frame % grid.x;

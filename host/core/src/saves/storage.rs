@@ -13,21 +13,22 @@ pub trait SaveStorage {
     /// The files as they are now.
     fn files(&self) -> &dyn SaveFiles;
 
-    /// Queues a job and returns at once. The job is tried until it succeeds or is superseded.
+    /// Queues a write or a deletion of the save `name`, and returns at once. A job that fails is tried
+    /// again, until it succeeds or a later job replaces it.
     fn queue(&mut self, name: &str, job: SaveJob);
 
     /// Whether every job has been done.
     fn is_up_to_date(&self) -> bool;
 
-    /// Tries all the jobs that wait, and returns once that is done.
+    /// Tries every waiting job now, and does not return until each has succeeded or failed.
     fn flush(&mut self) -> SaveStatus;
 
-    /// Returns the new status, if work in the background has changed it since this was last called.
+    /// Returns the new status, if work in the background has changed the status since the last call.
     fn take_status(&mut self) -> Option<SaveStatus> {
         None
     }
 
-    /// Deletes every save, and whatever else is kept with them.
+    /// Deletes every save. A platform overrides this to delete its other files too, such as backups.
     fn clear(&mut self) -> Result<()> {
         for name in self.files().names() {
             self.queue(&name, SaveJob::Delete);
@@ -36,12 +37,13 @@ pub trait SaveStorage {
     }
 }
 
-/// Starts with no saves, and keeps none past the end of the run.
+/// Saves that are kept only in memory, by name. There are none at first, and none outlasts the run.
 #[derive(Default)]
 pub struct TemporarySaves(BTreeMap<String, Vec<u8>>);
 
 impl SaveFiles for TemporarySaves {
     fn read(&self, name: &str, label: Option<&str>) -> Result<Option<Vec<u8>>> {
+        // A label asks for a backup copy, and none are kept here.
         match label {
             Some(_) => Ok(None),
             None => Ok(self.0.get(name).cloned()),
@@ -49,7 +51,7 @@ impl SaveFiles for TemporarySaves {
     }
 
     fn write(&mut self, name: &str, label: Option<&str>, bytes: &[u8]) -> Result<()> {
-        // A label means a backup copy. Copies are thrown away, since nobody could get at them in memory.
+        // A backup copy is thrown away, since nobody could get at it in memory.
         if label.is_none() {
             self.0.insert(name.to_owned(), bytes.to_vec());
         }
@@ -76,6 +78,7 @@ impl SaveStorage for TemporarySaves {
     }
 
     fn queue(&mut self, name: &str, job: SaveJob) {
+        // A write to memory is quick, so the job is done at once, by a queue of its own.
         let mut queue = SaveQueue::default();
         queue.push(name, job);
         queue.flush(self);

@@ -9,11 +9,13 @@ use crate::dev::tunables::source::Literals;
 
 /// The news that waits for the main loop. It keeps arriving even during a long call into the game.
 pub struct Inbox {
+    /// The messages that have yet to be read. The other fields hold what earlier messages said.
     pub messages: Receiver<Message>,
+    /// New libraries that have yet to be given the state. An `Err` says why a library cannot be used.
     pub libraries: VecDeque<NewLibrary>,
     /// A library has been taken from `libraries`, and is being given the state.
     pub is_reloading: bool,
-    /// The literal of each `tune!` as it is on disk, if the main loop has yet to take them in.
+    /// The literal of each `tune!` as it is on disk. `None` once the main loop has taken the literals.
     pub literals: Option<Literals>,
     /// A literal or an asset has been saved, which may mend a fault with no new library.
     pub has_saved_possible_fix: bool,
@@ -30,8 +32,8 @@ pub struct Inbox {
 /// What became of the last library.
 #[derive(PartialEq)]
 pub enum LibraryNews {
-    /// The first build has yet to end. With `--no-build`, the first look for a library has yet to
-    /// end.
+    /// There is no news yet. The first build is still under way or, with `--no-build`, the host is still
+    /// looking for a library.
     Awaited,
     /// There is no library yet, and the host waits for something else to build one.
     Missing,
@@ -78,7 +80,7 @@ impl Inbox {
         self.has_build_errors || self.last_library == LibraryNews::Rejected
     }
 
-    /// Whether a library that has loaded is waiting for the main loop.
+    /// Whether a usable library is waiting in `libraries`.
     pub fn has_library(&self) -> bool {
         self.libraries.iter().any(Result::is_ok)
     }

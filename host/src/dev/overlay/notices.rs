@@ -16,24 +16,25 @@ use crate::dev::session::Status;
 const MAX_NOTICES: usize = 5;
 /// The most lines that a notice shows of a migration's changes.
 const MAX_LINES: usize = 9;
-/// A notice's text is cut to this length.
+/// A notice's text is cut to this many characters.
 const MAX_LETTERS: usize = 1500;
 const FADE_SECONDS: f32 = 0.4;
 /// The gap between the notices and the edges of the game's area.
 const MARGIN: f32 = 12.0;
+const NO_HINT: &str = "";
 /// The hint that is shown when a replay has ended.
 const AFTER_REPLAY: &str = "Nothing is saved until F5 resets";
 
-/// All that shows while the overlay is closed.
+/// The notices and the problems. Unlike the rest of the overlay, these show even while it is closed.
 pub struct Notices {
     /// The project's folder, from which excerpts of source are read.
     root: PathBuf,
     fading: Vec<Notice>,
-    /// Why the newest code is not running.
+    /// Why the newest code is not running: its build failed, or its library was rejected.
     build: Option<Problem>,
     fault: Option<Problem>,
-    /// The values that an edit would lose, for which the game has paused itself. This problem stays
-    /// until the game plays on or is reloaded.
+    /// The game has been paused because an edit would lose some values. This problem lists those values,
+    /// and stays until the game plays on or is reloaded.
     loss: Option<Problem>,
     /// Broken assets, by name.
     assets: BTreeMap<String, Problem>,
@@ -46,6 +47,7 @@ struct Notice {
     /// A new notice replaces any older one that has the same topic.
     topic: String,
     text: String,
+    /// Fainter words after the text, such as which key to press.
     hint: &'static str,
     color: Color32,
     since: Instant,
@@ -80,11 +82,11 @@ impl Notices {
             }
             Event::Migrated { changes } => {
                 self.loss = None;
-                self.add("migrated", shortened(&text), "", color_of(changes));
+                self.add("migrated", shortened(&text), NO_HINT, color_of(changes));
             }
             Event::SaveMigrated { name, changes } => {
                 let topic = format!("save {name}");
-                self.add(&topic, shortened(&text), "", color_of(changes));
+                self.add(&topic, shortened(&text), NO_HINT, color_of(changes));
             }
             Event::PausedForLoss { risks } => {
                 // The problem takes the place of the notice about the same migration.
@@ -93,7 +95,7 @@ impl Notices {
             }
             Event::Asset { path } => {
                 self.assets.remove(path);
-                self.add(path, text, "", GOOD);
+                self.add(path, text, NO_HINT, GOOD);
             }
             Event::AssetFailed {
                 path,
@@ -102,16 +104,17 @@ impl Notices {
             } => {
                 self.assets.remove(path);
                 self.fading.retain(|it| it.topic != *path);
+                // A file with mistakes in it, or one that was deleted while in use, is a lasting problem.
                 if *has_errors {
                     let problem = Problem::of_asset(path, reason, &self.root);
                     self.assets.insert(path.clone(), problem);
                 } else {
-                    self.add(path, text, "", BAD);
+                    self.add(path, text, NO_HINT, BAD);
                 }
             }
-            Event::HostRenewed => self.add("host", text, "", GOOD),
-            Event::Tuned { .. } => self.add("tuned", text, "", ACCENT),
-            Event::TrailFailed { .. } => self.add("trail", text, "", BAD),
+            Event::HostRenewed => self.add("host", text, NO_HINT, GOOD),
+            Event::Tuned { .. } => self.add("tuned", text, NO_HINT, ACCENT),
+            Event::TrailFailed { .. } => self.add("trail", text, NO_HINT, BAD),
             Event::Replayed { .. } | Event::ReportEnded { .. } => {
                 self.add("replay", text, AFTER_REPLAY, GOOD)
             }
@@ -123,6 +126,7 @@ impl Notices {
         self.saved_at = Some(Instant::now());
     }
 
+    /// Clears the problem of a failed build. A rejected library's problem stays until a library loads.
     pub fn on_good_build(&mut self) {
         if self.build.as_ref().is_some_and(|it| it.is_of_build) {
             self.build = None;
@@ -130,11 +134,11 @@ impl Notices {
     }
 
     pub fn show_success(&mut self, text: String) {
-        self.add("command", text, "", GOOD);
+        self.add("command", text, NO_HINT, GOOD);
     }
 
     pub fn show_error(&mut self, error: String) {
-        self.add("command", error, "", BAD);
+        self.add("command", error, NO_HINT, BAD);
     }
 
     /// Drops the problem of an asset that the game no longer uses.
@@ -191,8 +195,9 @@ impl Notices {
             }
             if status.building {
                 let seconds = self.building_since.elapsed().as_secs_f32();
+                let text = format!("building… {seconds:.1} s");
                 ctx.request_repaint_after_secs(0.1);
-                show_line(ui, &format!("building… {seconds:.1} s"), "", ACCENT, 1.0);
+                show_line(ui, &text, NO_HINT, ACCENT, 1.0);
             }
             if let Some((text, hint)) = mode {
                 show_line(ui, &text, hint, COOL, 1.0);
@@ -202,8 +207,8 @@ impl Notices {
 
     fn on_loaded(&mut self, build: u64) {
         let saved_at = self.saved_at.take();
-        // Loading a library usually ends the problem. But `revert` loads one though no code has been
-        // saved, and then a failed build is still a problem.
+        // Loading a library usually ends the problem in `self.build`. But the command `revert` loads a
+        // library though no code has been saved, and then a failed build is still a problem.
         let has_failed_build = self.build.as_ref().is_some_and(|it| it.is_of_build);
         let is_still_broken = has_failed_build && saved_at.is_none();
         if !is_still_broken {
@@ -237,10 +242,10 @@ impl Notices {
 }
 
 impl Notice {
-    /// A notice stays for two seconds, and one more for every 20 letters, up to 12 seconds in all.
+    /// A notice stays for two seconds, and one more for every 20 bytes of text, up to 12 seconds in all.
     fn seconds_left(&self) -> f32 {
-        let letters = self.text.len() + self.hint.len();
-        let seconds = (2.0 + letters as f32 / 20.0).min(12.0);
+        let length = self.text.len() + self.hint.len();
+        let seconds = (2.0 + length as f32 / 20.0).min(12.0);
         seconds - self.since.elapsed().as_secs_f32()
     }
 }
@@ -254,6 +259,7 @@ fn shortened(text: &str) -> String {
     }
 }
 
+/// A migration's notice stands out in the accent colour if any value was lost.
 fn color_of(changes: &[Note]) -> Color32 {
     if changes.iter().any(Note::is_loss) {
         ACCENT

@@ -18,7 +18,7 @@ use super::loaded::Loaded;
 use super::process::{Process, Waiter};
 
 /// Once a call into an unoptimised library has taken this long, the host asks for its optimised twin.
-/// If the call then counts as hung, the twin may be fast enough.
+/// If the call goes on to count as hung, it is made again in the twin, which may be fast enough.
 const LONG_CALL: Duration = Duration::from_millis(250);
 
 /// A library that has loaded and described its state.
@@ -27,10 +27,11 @@ pub struct Game {
     pub layout: Arc<Layout>,
     /// Each `tune!` in the library.
     pub sites: Vec<TunableSite>,
-    /// How long a new library took from being found to having loaded. Zero for any later launch.
+    /// The time from when the library was found until it had loaded. This is measured only the first
+    /// time that a library is launched, and is zero otherwise.
     pub time_to_load: Duration,
-    /// The tunables' values, if they are to be sent with the next call. An inner `None` stands for
-    /// the value that the library was built with.
+    /// New values for the tunables, to be sent with the next call. The list has one for each of `sites`.
+    /// A `None` in the list stands for the value that the library was built with.
     pub tunables: Option<Vec<Option<i128>>>,
     /// The type of each integer tunable that the game has read, by the tunable's name.
     pub integer_types: HashMap<String, String>,
@@ -57,7 +58,7 @@ pub struct Returned {
 /// A fault, and where it happened.
 pub struct Failure {
     pub fault: Fault,
-    /// The function that was running, or `None` if the fault happened between calls.
+    /// The entry point that was running, or `None` if the fault happened between calls.
     pub call: Option<Function>,
 }
 
@@ -70,7 +71,8 @@ pub trait Responsive {
     fn keep_waiting(&mut self, engine: &mut Engine, waited: Duration) -> bool;
 }
 
-/// The host's side of one call.
+/// The host's side of one call into a runner. While the call lasts, this answers the game's questions
+/// and keeps the window alive.
 struct Caller<'a> {
     engine: &'a mut Engine,
     window: &'a mut dyn Responsive,

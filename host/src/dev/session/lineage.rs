@@ -1,4 +1,5 @@
-//! What a frame of the history needs besides its state, in order to be migrated to today's layout.
+//! To migrate a past frame to today's layout, the host needs more than that frame's state. It also needs
+//! the layouts that came in between, and the values that had been kept aside. This module records both.
 
 use std::sync::Arc;
 
@@ -9,7 +10,8 @@ use store::migrate::Kept;
 /// migration keeps a value aside when the new layout has no place for it.
 #[derive(Default)]
 pub struct Lineage {
-    /// The layouts in the order that they were loaded. After a seek, that may not be the order of frames.
+    /// The layouts in the order that they were loaded. After a seek, the history's frames may have them
+    /// in another order.
     layouts: Vec<Arc<Layout>>,
     /// The eras in the order of their frames.
     eras: Vec<Era>,
@@ -20,6 +22,7 @@ struct Era {
     first_frame: u64,
     /// The length of `layouts` when the era began. The era's frames have the last of those layouts.
     layout_count: usize,
+    /// The values that were kept aside when the era began, less those that do not survive an update.
     kept: Kept,
 }
 
@@ -43,7 +46,7 @@ impl Lineage {
         });
     }
 
-    /// Drops the eras and layouts that only the frames before `frame` needed.
+    /// Drops the eras and layouts that are not needed from `frame` on.
     pub fn forget_before(&mut self, frame: u64) {
         let oldest_needed = self.era_of(frame).unwrap_or(0);
         self.eras.drain(..oldest_needed);
@@ -63,7 +66,7 @@ impl Lineage {
         }
     }
 
-    /// The layouts that are newer than the one that this frame had.
+    /// The layouts that were loaded after this frame's own layout, oldest first.
     pub fn layouts_after(&self, frame: u64) -> &[Arc<Layout>] {
         match self.era_of(frame) {
             Some(index) => &self.layouts[self.eras[index].layout_count..],

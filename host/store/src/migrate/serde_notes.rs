@@ -1,5 +1,7 @@
-//! What has become of serde values. Only the game can decode them, so this module compares the
-//! state that the game was given with the state that the game has after decoding.
+//! Writes the notes that tell the author what has become of the serde values in a state.
+//!
+//! Only the game can decode those values. So this module compares two states: `given`, which was sent to
+//! the game, and `decoded`, which came back. A *refusal* is a value that the game could not decode.
 
 use std::collections::{HashMap, HashSet};
 use std::hash::Hash;
@@ -12,7 +14,7 @@ use crate::{Path, State};
 /// in the image.
 pub type Refusals = HashMap<usize, String>;
 
-/// A note for each value that did not decode, and for each field that serde has added or dropped.
+/// A note for each value that did not decode, and for each of the [`serde_differences`].
 /// `fate` has the words for what becomes of a value that did not decode, such as "is kept aside".
 pub fn serde_notes(given: &State, decoded: &State, refusals: &Refusals, fate: &str) -> Vec<Note> {
     let mut refused = Vec::new();
@@ -23,40 +25,45 @@ pub fn serde_notes(given: &State, decoded: &State, refusals: &Refusals, fate: &s
     }
     let mut notes = Vec::new();
     for (path, reason) in without_repeats(refused) {
-        notes.push(refusal(path, reason, fate));
+        notes.push(describe_refusal(path, reason, fate));
     }
 
     let differences = serde_differences(given, decoded, refusals);
     let mut grown_structs = HashSet::new();
     for difference in &differences {
-        if let Difference::Added(path) = difference {
-            grown_structs.extend(path.parent());
+        if let Difference::Added(path) = difference
+            && let Some(parent) = path.parent()
+        {
+            grown_structs.insert(parent);
         }
     }
     notes.extend(differences.iter().map(|it| describe(it, &grown_structs)));
     notes
 }
 
-/// How the fields of serde values differ after the game has decoded and encoded them.
+/// The fields of serde values that were added, were dropped or became infinite when the game decoded
+/// the values and encoded them again.
 pub fn serde_differences(given: &State, decoded: &State, refusals: &Refusals) -> Vec<Difference> {
-    let decoded = decoded.serde_values().into_iter();
-    let decoded_by_path: HashMap<_, _> = decoded.map(|it| (it.path, it.encoded)).collect();
+    let decoded_values = decoded.serde_values().into_iter();
+    let after_by_path: HashMap<_, _> = decoded_values.map(|it| (it.path, it.encoded)).collect();
     let mut differences = Vec::new();
-    for before in given.serde_values() {
-        let Some(&after) = decoded_by_path.get(&before.path) else {
+    for value in given.serde_values() {
+        let before = value.encoded;
+        let Some(&after) = after_by_path.get(&value.path) else {
             continue;
         };
-        if after == before.encoded || refusals.contains_key(&before.slot) {
+        if after == before || refusals.contains_key(&value.slot) {
             continue;
         }
-        if let (Ok(old), Ok(new)) = (Tree::decode(before.encoded), Tree::decode(after)) {
-            differences.extend(old.differences(&new, &before.path.for_all_items()));
+        if let (Ok(old), Ok(new)) = (Tree::decode(before), Tree::decode(after)) {
+            differences.extend(old.differences(&new, &value.path.for_all_items()));
         }
     }
     without_repeats(differences)
 }
 
-/// Removes duplicates, so that all the items of a container share one note. The order stays the same.
+/// Removes duplicates, and keeps the order. `Path::for_all_items` gives every item of a container the
+/// same path, such as `bats[].hp`, so the items then share one note.
 fn without_repeats<T: Clone + Eq + Hash>(all: Vec<T>) -> Vec<T> {
     let mut seen = HashSet::new();
     let mut unique = Vec::new();
@@ -90,7 +97,7 @@ fn describe(difference: &Difference, grown_structs: &HashSet<Path>) -> Note {
 }
 
 /// The note for a value that did not decode. `reason` is serde's error message.
-fn refusal(path: Path, reason: &str, fate: &str) -> Note {
+fn describe_refusal(path: Path, reason: &str, fate: &str) -> Note {
     let remedy = if reason.contains("missing field") {
         "add `#[serde(default)]` to that field, or `#[serde(alias = \"old_name\")]` if it was renamed"
     } else if reason.contains("unknown variant") {

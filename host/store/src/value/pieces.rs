@@ -1,5 +1,6 @@
-//! Copies and compares values piece by piece. It skips padding and *spare room*, which is the capacity
-//! that a container is not using. A *dense* type has no padding, spare room or slots.
+//! Copies and compares values, by walking over their *pieces*: the runs of bytes that mean something,
+//! and the slots. A walk skips padding and *spare room*, which is capacity that a container is not using.
+//! A *dense* type has no padding, spare room or slots, so its value is a single piece.
 
 use std::ops::ControlFlow::{self, Break, Continue};
 use std::ops::Range;
@@ -36,7 +37,8 @@ impl<'a> ValueReader<'a> {
         (Self { layout, heap }, root)
     }
 
-    /// A value as an image of its own, with no spare room, and zeros in all meaningless bytes.
+    /// Copies a value into an image of its own. The copy's blocks have no spare room, and all its
+    /// meaningless bytes are zero.
     pub fn canonical(self, ty: TypeId, bytes: &[u8]) -> Vec<u8> {
         let mut root = vec![0; self.layout[ty].size];
         let mut heap = Heap::default();
@@ -44,11 +46,11 @@ impl<'a> ValueReader<'a> {
         heap.into_image(root)
     }
 
-    /// Copies a value to `out`, and its blocks to `heap`. Padding and spare room are not copied.
-    pub fn copy(self, ty: TypeId, bytes: &[u8], out: &mut [u8], heap: &mut Heap) {
-        let mut copy_piece = |piece| self.copy_piece(piece, bytes, out, heap);
-        // The result can be ignored: the walk ends early only if the heap is overfull, and callers
-        // see that in `heap.is_overfull`.
+    /// Copies a value to `out`, and its blocks to `out_heap`. Padding and spare room are not copied.
+    pub fn copy(self, ty: TypeId, bytes: &[u8], out: &mut [u8], out_heap: &mut Heap) {
+        let mut copy_piece = |piece| self.copy_piece(piece, bytes, out, out_heap);
+        // The result can be ignored: the walk ends early only if `out_heap` is overfull, and callers
+        // see that in `out_heap.is_overfull`.
         let _ = self.visit_value(ty, bytes, 0, &mut copy_piece);
     }
 
@@ -57,44 +59,46 @@ impl<'a> ValueReader<'a> {
         piece: Piece,
         bytes: &[u8],
         out: &mut [u8],
-        heap: &mut Heap,
+        out_heap: &mut Heap,
     ) -> ControlFlow<()> {
         match piece {
             Piece::Bytes(span) => out[span.clone()].copy_from_slice(&bytes[span]),
             Piece::Slot { ty, at } => {
                 let block = self.used_block(ty, &bytes[at..]);
-                self.copy_block(ty, block, &mut out[at..], heap)?;
+                self.copy_block(ty, block, &mut out[at..], out_heap)?;
             }
         }
-        if heap.is_overfull {
+        if out_heap.is_overfull {
             Break(())
         } else {
             Continue(())
         }
     }
 
-    /// Adds a copy of a block to another heap, and points `slot` to it.
+    /// Adds a copy of a block to `out_heap`, and points `out_slot` to the copy.
     #[inline(always)]
     fn copy_block(
         self,
         ty: TypeId,
         block: &[u8],
-        slot: &mut [u8],
-        heap: &mut Heap,
+        out_slot: &mut [u8],
+        out_heap: &mut Heap,
     ) -> ControlFlow<()> {
-        // The block of a text or a serde value has no padding or slots, so it is copied whole.
+        // A type with no items is a text or a serde value. Its block has no padding or slots, so the
+        // block is copied whole.
         if block.is_empty() || self.layout[ty].items().is_none() {
-            heap.add(slot, block);
+            out_heap.add(out_slot, block);
             return Continue(());
         }
         let mut copy = vec![0; block.len()];
-        let mut copy_piece = |piece| self.copy_piece(piece, block, &mut copy, heap);
+        let mut copy_piece = |piece| self.copy_piece(piece, block, &mut copy, out_heap);
         self.visit_content(ty, block, 0, &mut copy_piece)?;
-        heap.add(slot, &copy);
+        out_heap.add(out_slot, &copy);
         Continue(())
     }
 
-    /// Whether two values of one type are the same. Floats compare by their bits.
+    /// Whether two values of one type are the same. `self` reads `ours`, and `their_reader` reads
+    /// `theirs`. Floats compare by their bits.
     pub fn equals(self, ty: TypeId, ours: &[u8], their_reader: Self, theirs: &[u8]) -> bool {
         // It is enough to walk our value, and compare each piece with their bytes at the same offset.
         // A tag or a length is visited first. So if their value has another variant or length, the walk

@@ -9,19 +9,20 @@
 //! | *Flat*: a number, or a struct, array or enum of flat types whose layout the kit can see | Its memory, padding and all |
 //! | Any other struct or array | Its parts' images, with no gaps |
 //! | Any other enum, or an `Option` | A tag, the variant's fields with no gaps, and zeros up to the size of the largest variant |
-//! | A container, or a serde value | A [`SLOT_SIZE`], which leads to a *block* in the heap |
+//! | A container, or a serde value | A [*slot*](SLOT_SIZE), which says where the value's *block* is in the heap |
 //!
 //! | The block of a | Has |
 //! |---|---|
 //! | `Box` | The item |
-//! | List or set | A [`COUNT_SIZE`], and that many items |
-//! | Map | A [`COUNT_SIZE`], and that many keys, each followed by its value |
-//! | `String` or serde value | A [`COUNT_SIZE`], and that many bytes of UTF-8 or MessagePack |
-//! | Pool | A [`POOL_HEADER_SIZE`], and then as many pairs of a generation and an item as fit. The generation is a [`COUNT_SIZE`], and is 0 where there is no item |
+//! | List or set | A [*count*](COUNT_SIZE), which is a `u32`, and that many items |
+//! | Map | A count, and that many keys, each followed by its value |
+//! | `String` or serde value | A count, and that many bytes of UTF-8 or MessagePack |
+//! | Pool | A [header](POOL_HEADER_SIZE), and then as many *places* as fit. Each place has a [*generation*](POOL_LAST_GENERATION) and an item. The generation is a count, and is 0 if the place is free |
 //!
 //! In a `Box`, list, set or map, even an item of size zero takes one byte. So a block never holds
 //! more items than it has bytes.
-//! A block may be larger than its content, and no two slots share one.
+//!
+//! A block may be larger than its content. No two slots share a block.
 
 #![no_std]
 #![forbid(unsafe_code)]

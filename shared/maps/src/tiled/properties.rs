@@ -20,6 +20,7 @@ pub fn convert(source: &tiled::Properties, map: &str) -> Properties {
 /// Adds the inherited properties that `own` does not have.
 pub fn inherit(own: &mut Properties, inherited: &Properties) {
     for (name, value) in inherited.iter() {
+        // `add` does nothing if `own` has the name already.
         own.add(name, value.clone());
     }
 }
@@ -36,6 +37,7 @@ fn convert_value(source: &PropertyValue, map: &str) -> Value {
         PropertyValue::StringValue(text) => Value::Text(text.clone()),
         PropertyValue::ColorValue(value) => Value::Color(color(*value)),
         PropertyValue::FileValue(path) if path.is_empty() => Value::Empty,
+        // `tidy` has rewritten each path as a `/` and an asset's name. `name_of` takes the `/` off again.
         PropertyValue::FileValue(path) => Value::File(tidy::name_of(Path::new(path))),
         // Objects are numbered from 1, and 0 means that none has been chosen.
         PropertyValue::ObjectValue(0) => Value::Empty,

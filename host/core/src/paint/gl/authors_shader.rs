@@ -11,7 +11,7 @@ use super::source::{Language, ShaderSource};
 ///
 /// # Safety
 ///
-/// Each unsafe function must be given the context that made the shader, and that must be current.
+/// Each unsafe function must be given the context that made the shader. That context must be current.
 pub struct AuthorsShader {
     text: String,
     pub plain: Program,
@@ -57,6 +57,8 @@ impl AuthorsShader {
         self.with_mipmaps = Some(compiled);
     }
 
+    /// Returns the program that can read mipmaps, if it is wanted and has compiled. Otherwise returns
+    /// the plain one.
     pub fn program(&self, reads_mipmaps: bool) -> &Program {
         match &self.with_mipmaps {
             Some(Ok(program)) if reads_mipmaps => program,
@@ -66,10 +68,10 @@ impl AuthorsShader {
 
     pub unsafe fn delete(self, gl: &Context) {
         if let Some(Ok(program)) = self.with_mipmaps {
-            // SAFETY: its context is current, and `self` is used up, so nothing names it again.
+            // SAFETY: the context is current. `self` is consumed, so the program is never used again.
             unsafe { gl.delete_program(program.raw) };
         }
-        // SAFETY: its context is current, and `self` is used up, so nothing names it again.
+        // SAFETY: the context is current. `self` is consumed, so the program is never used again.
         unsafe { gl.delete_program(self.plain.raw) };
     }
 }

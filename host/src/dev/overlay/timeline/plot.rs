@@ -9,6 +9,7 @@ use crate::dev::overlay::theme::{ACCENT, DIM};
 /// The room that the curve leaves free for the title, at the top of the area.
 const TITLE_HEIGHT: f32 = 16.0;
 
+/// The width of the curve's line, and the radius of a dot.
 const THICKNESS: f32 = 1.5;
 
 /// The lowest and the highest of some numbers.
@@ -28,10 +29,12 @@ pub fn paint(painter: &Painter, area: Rect, scale: Scale, plot: &Plot, now: u64)
 
 fn paint_curve(painter: &Painter, area: Rect, scale: Scale, plot: &Plot, range: Extremes) {
     let shown = scale.first_frame()..=scale.last_frame();
+    // A column is a strip of the area that is one unit wide.
     let columns = area.width().max(1.0) as usize;
     let frame_count = shown.clone().count();
     let frames_per_column = (frame_count / columns).max(1);
     let paint_line = |mut points: Vec<Pos2>| {
+        // A column gives the same point twice if its lowest and highest numbers are equal.
         points.dedup();
         // A line of only one point would not show, so a dot is painted instead.
         if let [point] = points[..] {
@@ -47,10 +50,10 @@ fn paint_curve(painter: &Painter, area: Rect, scale: Scale, plot: &Plot, range: 
         // no spike is lost.
         let in_column = (frame..=scale.last_frame()).take(frames_per_column);
         match extremes_in(plot, in_column) {
-            Some(column) => {
+            Some(Extremes { low, high }) => {
                 let x = scale.x_of(frame);
-                points.push(pos2(x, y_of(column.low, range, area)));
-                points.push(pos2(x, y_of(column.high, range, area)));
+                points.push(pos2(x, y_of(low, range, area)));
+                points.push(pos2(x, y_of(high, range, area)));
             }
             // The curve has a gap where there is no number.
             None => {
@@ -62,7 +65,8 @@ fn paint_curve(painter: &Painter, area: Rect, scale: Scale, plot: &Plot, range: 
     paint_line(points);
 }
 
-/// The height at which a number is plotted. If all the numbers are equal, it is the area's middle.
+/// The y at which a number is plotted. `range` has the extremes of all the frames that are shown. If
+/// those extremes are equal, the curve runs through the area's middle.
 fn y_of(number: f64, range: Extremes, area: Rect) -> f32 {
     if range.low < range.high {
         let fraction = (number - range.low) / (range.high - range.low);
@@ -87,7 +91,7 @@ fn paint_title(painter: &Painter, area: Rect, plot: &Plot, now: u64, range: Extr
     write(beside, format!("from {} to {}", range.low, range.high), DIM);
 }
 
-/// `None` if none of the frames has a finite number.
+/// The extremes of the finite numbers in these frames, or `None` if no frame has a finite number.
 fn extremes_in(plot: &Plot, frames: impl Iterator<Item = u64>) -> Option<Extremes> {
     let mut numbers = frames
         .filter_map(|frame| number_at(plot, frame))

@@ -1,9 +1,12 @@
-//! Builds whenever the sources on disk are not those of the last build.
+//! Builds the game whenever its sources on disk differ from those of the last build.
 //!
-//! `builder` has the loop. On each turn, `plan` decides what to build, and one of two back ends builds
-//! it. `direct` runs rustc without cargo, when that is sure to give the same result. `cargo` does all
-//! other builds. Both give an `Outcome`. `repair` mends failures that are not the code's fault, and
-//! `delivery` loads the library.
+//! The module `builder` has a loop, and each turn of the loop goes through these other modules:
+//!
+//! 1. `plan` decides what to build.
+//! 2. One of two back ends builds it, and returns an `Outcome`. `direct` runs rustc without cargo, when
+//!    that is sure to give the same result. `cargo` does all other builds.
+//! 3. `repair` mends failures that are not the code's fault.
+//! 4. `delivery` loads the library, and sends it to the main loop.
 
 mod builder;
 pub mod capture;

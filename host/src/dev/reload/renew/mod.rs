@@ -49,13 +49,14 @@ impl Renewer {
             self.sender.send(Message::Successor(Successor::Building));
             let began = SystemTime::now();
             let result = self.build();
+            // After a failure the watcher counts more saves as edits, since any of them may be the fix.
             source.has_failed = result.is_err();
             is_outdated = source.has_been_saved();
             if is_outdated {
-                // The source was saved during the build, so this result is dropped.
+                // The source was saved during the build, so drop this result and build again.
                 continue;
             }
-            // If cargo had nothing to do, it has not written the executable again.
+            // If cargo had nothing to do, the executable's time is unchanged, and no new host is needed.
             let is_same_host = files::modified(&self.project.host()) == host_written_at;
             let message = match result {
                 Err(errors) => Message::SuccessorFailed(errors),
@@ -83,8 +84,8 @@ impl Renewer {
             diagnostics.show();
             return Err(diagnostics.plain_text());
         }
-        // Build the game now. Otherwise the new host would have to, and its window would be empty
-        // meanwhile. The game's own builder reports any errors.
+        // Build the game now, or the new host would have to build it while showing an empty window.
+        // The result is ignored, since the thread that builds the game reports the game's errors.
         let game = self.project.build_command("game");
         let _ = self.processes.run(game, OnSave::Finish, |_| {});
         Ok(())

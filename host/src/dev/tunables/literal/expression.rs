@@ -1,4 +1,5 @@
-//! Works out the value of the few kinds of expression that count as a literal.
+//! Works out the value of the literal in a `tune!`. Besides numbers and `bool`s, simple vectors and
+//! colours count as literals, such as `vec2(1.0, 2.0)` and `Color::RED`.
 
 use kit::Color;
 use syn::{Expr, ExprCall, ExprUnary, Lit, UnOp};
@@ -24,7 +25,7 @@ pub fn value_of(expression: &Expr) -> Option<TunedValue> {
     match expression {
         Expr::Lit(token) => value_of_token(&token.lit),
         Expr::Paren(inner) => value_of(&inner.expr),
-        Expr::Unary(unary) => negative(unary),
+        Expr::Unary(unary) => value_of_negation(unary),
         Expr::Call(call) => value_of_call(call),
         other => value_of_constant(other),
     }
@@ -58,7 +59,7 @@ fn value_of_token(token: &Lit) -> Option<TunedValue> {
     Some(value)
 }
 
-fn negative(unary: &ExprUnary) -> Option<TunedValue> {
+fn value_of_negation(unary: &ExprUnary) -> Option<TunedValue> {
     if !matches!(unary.op, UnOp::Neg(_)) {
         return None;
     }
@@ -71,7 +72,7 @@ fn negative(unary: &ExprUnary) -> Option<TunedValue> {
 
 /// For the likes of `vec2(1.0, 2.0)` and `Color::hex(0xff8000)`.
 fn value_of_call(call: &ExprCall) -> Option<TunedValue> {
-    let function = Item::named_by(&call.func)?;
+    let function = PathEnd::named_by(&call.func)?;
     if function.is_of_vector() {
         let numbers: Vec<_> = call.args.iter().map(float).collect::<Option<_>>()?;
         vector(&function.name, &numbers).map(TunedValue::Vector)
@@ -85,7 +86,7 @@ fn value_of_call(call: &ExprCall) -> Option<TunedValue> {
 
 /// For the likes of `Vec2::ONE` and `Color::RED`.
 fn value_of_constant(expression: &Expr) -> Option<TunedValue> {
-    let constant = Item::named_by(expression)?;
+    let constant = PathEnd::named_by(expression)?;
     if constant.is_of_vector() {
         vector(&constant.name, &[]).map(TunedValue::Vector)
     } else if constant.is_of_color() {
@@ -95,13 +96,14 @@ fn value_of_constant(expression: &Expr) -> Option<TunedValue> {
     }
 }
 
-/// The end of a path: `owner::name`, or only `name`.
-struct Item {
+/// The last two segments of a Rust path. In `kit::Color::RED`, `owner` is `Color` and `name` is `RED`.
+/// A path of one segment has no owner.
+struct PathEnd {
     owner: Option<String>,
     name: String,
 }
 
-impl Item {
+impl PathEnd {
     fn named_by(expression: &Expr) -> Option<Self> {
         let Expr::Path(path) = expression else {
             return None;
@@ -122,7 +124,8 @@ impl Item {
     }
 }
 
-/// The vector that the function `name` returns. With no `arguments`, `name` is that of a constant.
+/// The value of a call such as `Vec2::splat(2.0)`, or of a constant such as `Vec2::ONE`. For a constant,
+/// `arguments` is empty.
 fn vector(name: &str, arguments: &[f64]) -> Option<Vector> {
     match (name, arguments) {
         ("vec2" | "new", &[x, y]) => Some(Vector { x, y }),

@@ -1,4 +1,7 @@
-//! Compares two layouts, and works out the steps from one to the other.
+//! Compares two layouts, and works out the steps that migrate a value from the old one to the new.
+//!
+//! A *path* names a part of the value, such as `bats[].hp`. A *routine* is a list of steps for a value on
+//! the heap, which other steps can call. A *kept field* is one that an earlier migration set aside.
 
 mod containers;
 mod fields;
@@ -18,8 +21,8 @@ use crate::layout::{Kind, TypeId};
 use crate::{Layout, Path};
 use suspicions::Unmatched;
 
-/// How many paths get steps and notes of their own. Types that contain one another can have very
-/// many paths. So past this number, paths with the same old and new type share one routine.
+/// Each path usually gets steps and notes of its own, but types that contain one another can have very
+/// many paths. So after this many, paths with the same old and new type share one routine.
 const PATHS_OF_THEIR_OWN: usize = 100_000;
 
 /// The planner gives up on a path with more segments than this. No real game's types go this deep
@@ -66,9 +69,9 @@ struct Place<'a> {
     from: usize,
     /// The offset in the destination.
     to: usize,
-    /// The path in the old layout's names.
+    /// The path to this place, with the names that the old layout uses.
     old_path: Path,
-    /// The path in the new layout's names.
+    /// The same path, with the names that the new layout uses.
     path: Path,
     anchor: Anchor,
     /// `None` if the source is the old state. If the source is a kept field, this is that field's
@@ -93,7 +96,7 @@ impl Place<'_> {
         self.rebased(self.from + from, self.to + to)
     }
 
-    /// This place with new offsets, for steps that get a source or a destination of their own.
+    /// This place with its offsets replaced. For example, offsets start again from 0 inside a `Box`.
     fn rebased(&self, from: usize, to: usize) -> Self {
         Self {
             from,
@@ -129,7 +132,7 @@ struct Planner<'a> {
 }
 
 impl<'a> Planner<'a> {
-    /// Steps between two convertible types.
+    /// Returns the steps that migrate a value of type `old` to type `new`, which it must convert to.
     fn value(&mut self, old: TypeId, new: TypeId, at: &Place<'a>) -> Vec<Step<'a>> {
         self.paths += 1;
         if self.is_unchanged(old, new, at) {
@@ -159,8 +162,8 @@ impl<'a> Planner<'a> {
         }
     }
 
-    /// The step that calls a routine for a value on the heap. Only such a value can contain its own
-    /// type, so reusing a routine here is what keeps planning from going on for ever.
+    /// Returns the step that calls a routine for a value on the heap. A type can contain itself only by
+    /// way of the heap. The inner value then reuses the outer one's routine, or planning would never end.
     fn call(&mut self, old: TypeId, new: TypeId, at: &Place<'a>) -> Step<'a> {
         let call_step = |routine, repeat| Step::Call {
             from: at.from,
@@ -169,8 +172,9 @@ impl<'a> Planner<'a> {
             repeat,
         };
         // Kept fields come from other layouts, so the old layout's address is part of the key.
-        let pair = (std::ptr::from_ref(at.old), old, new);
-        if let Some(&routine) = self.routines.get(&pair) {
+        let key = (std::ptr::from_ref(at.old), old, new);
+        if let Some(&routine) = self.routines.get(&key) {
+            // The routine was planned for another path, so the step carries hashes of this call's path.
             let hash = |path: &Path| xxh3_64(path.to_string().as_bytes());
             let route = Route {
                 in_old_names: hash(&at.old_path),
@@ -185,27 +189,27 @@ impl<'a> Planner<'a> {
         // The routine is listed before it is planned, so that a recursive type can find it.
         let routine = self.plan.routines.len();
         self.plan.routines.push(Vec::new());
-        self.routines.insert(pair, routine);
+        self.routines.insert(key, routine);
         self.plan.routines[routine] = self.change(old, new, &at.rebased(0, 0));
         if self.paths < PATHS_OF_THEIR_OWN {
             // Another path with these types will get its own routine, so that its notes name that path.
-            self.routines.remove(&pair);
+            self.routines.remove(&key);
         }
         call_step(routine, None)
     }
 
-    /// Steps between two types that differ.
+    /// Returns the steps for a value that cannot simply be copied.
     fn change(&mut self, old: TypeId, new: TypeId, at: &Place<'a>) -> Vec<Step<'a>> {
-        let was = &at.old[old];
-        let now = &self.new[new];
-        if is_retyped(was, now) {
+        let old_type = &at.old[old];
+        let new_type = &self.new[new];
+        if is_retyped(old_type, new_type) {
             let old_name = at.old.type_name(old);
             let new_name = self.new.type_name(new);
             let change = format!("changed from `{old_name}` to `{new_name}`");
             self.notes().always(&at.path, change, Effect::Altered);
         }
         let &Place { from, to, .. } = at;
-        match (&was.kind, &now.kind) {
+        match (&old_type.kind, &new_type.kind) {
             (Kind::Box(content), _) => vec![self.out_of_box(content, new, at)],
             (was, Kind::Box(content)) if self.goes_into_box(was, content) => {
                 vec![self.boxed(old, content, at)]
@@ -225,8 +229,8 @@ impl<'a> Planner<'a> {
                 vec![Step::Text {
                     from,
                     to,
-                    old: was,
-                    new: now,
+                    old: old_type,
+                    new: new_type,
                     cut: self.notes().loss(&at.path, note),
                 }]
             }
@@ -249,8 +253,8 @@ impl<'a> Planner<'a> {
         self.rules.owner == Owner::Player
     }
 
-    /// Drafts a note if a field or a variant has been renamed or moved. `was` is its old name, and
-    /// `name` is its new one.
+    /// Drafts a note if a field or a variant has been renamed, or has changed its position among the
+    /// others. `was` is its old name, and `name` is its new one.
     fn note_match(&mut self, was: &str, name: &str, has_moved: bool, at: &Place) {
         if was != name {
             self.plan.renames.push(Rename {

@@ -21,14 +21,14 @@ pub(super) fn entries_of_object(
 ) -> Result<Box<RawValue>, PathError> {
     let keys_are_text = has_text_keys(layout, entries);
     let OrderedObject(mut given) = expect(json, "an object")?;
-    // In JSON that someone has typed, the order of the entries means nothing. So they are sorted here by
-    // their keys' text, since most maps are stored in the order of their keys. A serde value's entries
-    // are in their map's order already.
+    // Most maps are stored in the order of their keys, but a person may type the entries in any order.
+    // So sort them by their keys' text. Entries from a serde value are in the map's order already.
     if origin == Origin::Typed {
         given.sort_by(|(first, _), (second, _)| first.cmp(second));
     }
     let mut pairs = Vec::new();
     for (name, value) in given {
+        // A name that is not valid JSON, such as that of an enum's variant, stays a text.
         let key = if !keys_are_text && let Ok(key) = read_json(&name) {
             key.to_owned()
         } else {
@@ -47,8 +47,8 @@ fn has_text_keys(layout: &Layout, entries: &Items) -> bool {
     is_text(layout, key.ty)
 }
 
-/// Whether JSON writes this type as a text. A wrapper such as `struct Name(String)` is written as its
-/// content is.
+/// Whether JSON writes this type as a text. A wrapper such as `struct Name(String)` is written in the
+/// same way as its one field.
 fn is_text(layout: &Layout, ty: TypeId) -> bool {
     match &layout[ty].kind {
         Kind::Text { .. } | Kind::Scalar(Scalar::Char) => true,

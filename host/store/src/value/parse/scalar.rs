@@ -7,6 +7,7 @@ use super::expect::{expect, shortened, unexpected};
 use crate::PathError;
 use crate::layout::{Number, Scalar};
 
+/// Reads `json` as a value of the type `kind`, and writes that value into `bytes`.
 pub fn write(kind: Scalar, json: &RawValue, bytes: &mut [u8]) -> Result<(), PathError> {
     let number = match kind {
         Scalar::Bool => {
@@ -55,8 +56,9 @@ fn write_integer(kind: Scalar, json: &RawValue, bytes: &mut [u8]) -> Result<(), 
         return Err(unexpected(json, "a whole number"));
     }
     if let Some(number) = read_integer(text) {
-        let is_exact = kind.write(number, bytes);
-        if is_exact {
+        // `write` clamps a number that is out of range, and then returns false.
+        let fits = kind.write(number, bytes);
+        if fits {
             return Ok(());
         }
     }
