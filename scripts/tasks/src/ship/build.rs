@@ -1,14 +1,14 @@
 //! Builds the game as an executable, with cargo.
 
-use std::env;
 use std::io::{BufRead, BufReader, IsTerminal};
 use std::path::PathBuf;
 use std::process::{ChildStderr, Command, Stdio};
 
 use anyhow::{Context, Result, bail, ensure};
+use cargo_config2::Config;
 use serde_json::Value;
 
-use crate::project::cargo;
+use crate::project::{cargo, root};
 use crate::web;
 
 /// What to build.
@@ -76,7 +76,8 @@ impl Build<'_> {
         if is_for_msvc {
             // Link the C runtime statically, or a player would need Visual C++'s runtime DLL.
             let flag = "-Ctarget-feature=+crt-static";
-            add_rustflag(&mut command, flag, |name| env::var(name).ok());
+            let flags = rustflags_with(flag, &Config::load_with_cwd(root()?)?, self.target)?;
+            command.env("CARGO_ENCODED_RUSTFLAGS", flags);
         }
         if is_for_mac {
             // The stack gets 512 MiB, the most that macOS allows. See `host/src/stack.rs`.
@@ -111,61 +112,45 @@ fn executable_in(json_lines: &[u8]) -> Option<PathBuf> {
     Some(file.into())
 }
 
-/// Gives rustc one more flag, for every crate. Cargo looks for flags in two environment variables and
-/// then in its configuration. It uses only the first place that is set, so the new flag must go there.
-///
-/// `read_env` reads an environment variable. It is a parameter so that tests can replace it.
-fn add_rustflag(cargo: &mut Command, flag: &str, read_env: impl Fn(&str) -> Option<String>) {
-    for (name, separator) in [("CARGO_ENCODED_RUSTFLAGS", "\x1f"), ("RUSTFLAGS", " ")] {
-        if let Some(flags) = read_env(name) {
-            let separator = if flags.is_empty() { "" } else { separator };
-            cargo.env(name, format!("{flags}{separator}{flag}"));
-            return;
-        }
-    }
-    // Neither variable is set, so the flag goes in the configuration. `cfg(not(any()))` is true of every
-    // target. Its odd spelling keeps the key from clashing with one in the author's own configuration.
-    cargo.args([
-        "--config",
-        &format!("target.'cfg(not(any()))'.rustflags=['{flag}']"),
-    ]);
+/// The author's own flags for rustc with one more after them, encoded for `CARGO_ENCODED_RUSTFLAGS`. That
+/// variable overrides every other source of flags, so it must repeat the author's.
+fn rustflags_with(flag: &str, config: &Config, target: Option<&str>) -> Result<String> {
+    let target = match target {
+        Some(target) => target,
+        None => config.host_triple()?,
+    };
+    let mut flags = config.rustflags(target)?.unwrap_or_default();
+    flags.push(flag);
+    Ok(flags.encode()?)
 }
 
 #[cfg(test)]
 mod tests {
-    use std::collections::HashMap;
+    use cargo_config2::ResolveOptions;
 
     use super::*;
 
-    fn command_with(variables: &[(&str, &str)]) -> Command {
-        let variables: HashMap<_, _> = variables.iter().copied().collect();
-        let mut cargo = Command::new("cargo");
-        add_rustflag(&mut cargo, "-Cours", |name| {
-            Some(variables.get(name)?.to_string())
-        });
-        cargo
-    }
+    const TARGET: &str = "x86_64-pc-windows-msvc";
 
-    #[track_caller]
-    fn assert_sets_only(cargo: &Command, name: &str, flags: &str) {
-        let set: Vec<_> = cargo.get_envs().collect();
-        assert_eq!(set, [(name.as_ref(), Some(flags.as_ref()))]);
-    }
-
-    #[test]
-    fn a_flag_joins_the_variable_that_cargo_will_read() {
-        let encoded = "CARGO_ENCODED_RUSTFLAGS";
-        let with_both = command_with(&[(encoded, "-Ca"), ("RUSTFLAGS", "-Cb")]);
-        assert_sets_only(&with_both, encoded, "-Ca\x1f-Cours");
-        let with_one = command_with(&[("RUSTFLAGS", "-Cb")]);
-        assert_sets_only(&with_one, "RUSTFLAGS", "-Cb -Cours");
-        assert_sets_only(&command_with(&[("RUSTFLAGS", "")]), "RUSTFLAGS", "-Cours");
+    fn flags_for(config_text: &str, variables: &[(&str, &str)]) -> String {
+        let project = tempfile::tempdir().unwrap();
+        let folder = project.path().join(".cargo");
+        std::fs::create_dir(&folder).unwrap();
+        std::fs::write(folder.join("config.toml"), config_text).unwrap();
+        let options = ResolveOptions::default().env(variables.iter().copied());
+        let config = Config::load_with_options(project.path(), options.cargo_home(None)).unwrap();
+        let encoded = rustflags_with("-Cours", &config, Some(TARGET)).unwrap();
+        encoded.replace('\x1f', " ")
     }
 
     #[test]
-    fn with_no_variable_a_flag_goes_in_the_configuration() {
-        let cargo = command_with(&[]);
-        let last = cargo.get_args().last().unwrap().to_string_lossy();
-        assert!(last.ends_with("rustflags=['-Cours']"));
+    fn the_authors_flags_stay_wherever_they_are_set() {
+        let for_all = "build.rustflags = ['-Cbuild']";
+        let for_target = format!("{for_all}\ntarget.{TARGET}.rustflags = ['-Ctarget']");
+        assert_eq!(flags_for("", &[]), "-Cours");
+        assert_eq!(flags_for(for_all, &[]), "-Cbuild -Cours");
+        assert_eq!(flags_for(&for_target, &[]), "-Ctarget -Cours");
+        let variables = [("RUSTFLAGS", "-Cvariable")];
+        assert_eq!(flags_for(for_all, &variables), "-Cvariable -Cours");
     }
 }
