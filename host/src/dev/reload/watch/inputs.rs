@@ -136,16 +136,38 @@ fn path_dependencies(folder: &Path) -> Vec<PathBuf> {
     let manifest: Table = text.parse().unwrap_or_default();
     let mut found = Vec::new();
     // Search every table, however deeply it is nested, for a `path` key.
-    let mut tables = vec![&manifest];
-    while let Some(table) = tables.pop() {
+    let mut tables = vec![("", &manifest)];
+    while let Some((name, table)) = tables.pop() {
         if let Some(path) = table.get("path").and_then(|it| it.as_str()) {
             found.push(normalize(&folder.join(path)));
         }
+        // In a table of dependencies each key is a crate's name, which may well be `lib` or `metadata`.
+        let lists_crates = name.ends_with("dependencies");
         for (key, value) in table {
-            if !IGNORED_TABLES.contains(&key.as_str()) {
-                tables.extend(value.as_table());
+            let is_ignored = !lists_crates && IGNORED_TABLES.contains(&key.as_str());
+            if !is_ignored && let Some(inner) = value.as_table() {
+                tables.push((key, inner));
             }
         }
     }
     found
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_dependency_may_have_the_name_of_an_ignored_table() {
+        let manifest = "
+            lib.path = 'src/lib.rs'
+            package.metadata.tool.path = 'tool'
+            dev-dependencies.helper.path = 'helper'
+            dependencies.metadata.path = 'metadata'
+        ";
+        let folder = tempfile::tempdir().unwrap();
+        fs::write(folder.path().join("Cargo.toml"), manifest).unwrap();
+        let found = path_dependencies(folder.path());
+        assert_eq!(found, [folder.path().join("metadata")]);
+    }
 }
