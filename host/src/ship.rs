@@ -58,7 +58,7 @@ pub fn main_with_assets(entries: Entries, assets: AssetFiles) -> ExitCode {
     let args = Args::parse();
     // The log keeps the recent play, so that it can be written as a recording if the game panics.
     let log = ReportLog::new(embedded::SOURCE_HASH);
-    report(args.headless, &log, || {
+    run_and_show_errors(args.headless, &log, || {
         let layout = LinkedGame::describe(&entries)?;
         let state_size = layout.size();
         let main_loop = || run(entries, layout, assets, &log, &args);
@@ -69,7 +69,11 @@ pub fn main_with_assets(entries: Entries, assets: AssetFiles) -> ExitCode {
 }
 
 /// Calls `game`. If that returns an error, or the host's own code panics, this tells the player.
-pub fn report(headless: bool, log: &ReportLog, game: impl FnOnce() -> Result<()>) -> ExitCode {
+pub fn run_and_show_errors(
+    headless: bool,
+    log: &ReportLog,
+    game: impl FnOnce() -> Result<()>,
+) -> ExitCode {
     let error = match panic::catch_unwind(AssertUnwindSafe(game)) {
         Ok(Ok(())) => return ExitCode::SUCCESS,
         Ok(Err(error)) => error,

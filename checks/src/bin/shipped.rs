@@ -8,7 +8,7 @@ use shared::abi::Entries;
 
 fn main() -> ExitCode {
     if let Ok(message) = std::env::var("FIXTURE_PANIC") {
-        return host::ship::report(false, &Default::default(), || panic!("{message}"));
+        return host::ship::run_and_show_errors(false, &Default::default(), || panic!("{message}"));
     }
     let path = std::env::var_os("FIXTURE_LIBRARY").expect("the test names a library");
     // The library is in the project's `target/debug`.

@@ -7,7 +7,7 @@ use host_core::input::{InputButton, InputEvent, Place};
 use kit::input::GAMEPADS;
 use kit::{Button, Input, Key, MouseButton, Rng, Vec2, vec2};
 
-use crate::script::{Act, Step};
+use crate::script::{Act, ScriptStep};
 
 /// Text that games get wrong: spaces, accents, other scripts, and letters of several bytes.
 const WORDS: [&str; 10] = [
@@ -111,7 +111,7 @@ impl Monkey {
         monkey
     }
 
-    pub fn next_step(&mut self, listening: &Listening) -> Step {
+    pub fn next_step(&mut self, listening: &Listening) -> ScriptStep {
         let due = self.held.extract_if(.., |it| it.frames_left == 0);
         let mut events: Vec<InputEvent> = due.map(|it| it.release).collect();
         events.extend(self.do_something(listening));
@@ -128,7 +128,7 @@ impl Monkey {
             held.frames_left -= frames;
         }
         let acts = events.into_iter().map(Act::Event).collect();
-        Step { acts, frames }
+        ScriptStep { acts, frames }
     }
 
     fn do_something(&mut self, listening: &Listening) -> Vec<InputEvent> {

@@ -43,7 +43,7 @@ impl NanFinder {
     /// Searches a value and all that it holds. `make_path` gives the value's path. It is called only when
     /// a NaN is found, since making a path for each value would take most of the time.
     fn find(&self, value: Value, make_path: &dyn Fn() -> Path) -> Option<Path> {
-        let described = value.described();
+        let described = value.type_info();
         if let Kind::Scalar(scalar) = described.kind {
             let is_nan = matches!(scalar.read(value.bytes()), Number::Float(it) if it.is_nan());
             return is_nan.then(make_path);

@@ -12,7 +12,7 @@ use crate::monkey::Habits;
 
 /// The player does all of `acts` at once, and then the game runs for `frames` updates.
 #[derive(Clone)]
-pub struct Step {
+pub struct ScriptStep {
     pub acts: Vec<Act>,
     pub frames: u32,
 }
@@ -61,7 +61,7 @@ pub struct Route {
 /// A part of a route, linked to the part before it. Routes that begin alike share their first legs.
 struct Leg {
     before: Option<Arc<Leg>>,
-    steps: Vec<Step>,
+    steps: Vec<ScriptStep>,
 }
 
 impl Spot {
@@ -81,7 +81,7 @@ impl Spot {
         // Only the last leg counts, since the earlier legs are shared with other routes.
         let steps = self.route.last_leg.as_ref().map_or(0, |it| it.steps.len());
         // This supposes one act in each step.
-        let step_size = size_of::<Step>() + size_of::<Act>();
+        let step_size = size_of::<ScriptStep>() + size_of::<Act>();
         size_of::<Self>() + states + saves + steps * step_size
     }
 }
@@ -95,7 +95,7 @@ impl Route {
         }
     }
 
-    pub fn extended(&self, steps: &[Step]) -> Self {
+    pub fn extended(&self, steps: &[ScriptStep]) -> Self {
         let leg = Leg {
             before: self.last_leg.clone(),
             steps: steps.to_vec(),
@@ -108,7 +108,7 @@ impl Route {
     }
 
     /// Every step from the origin.
-    pub fn steps(&self) -> Vec<Step> {
+    pub fn steps(&self) -> Vec<ScriptStep> {
         // The links run from the last leg back to the first.
         let legs = std::iter::successors(self.last_leg.as_deref(), |leg| leg.before.as_deref());
         let legs: Vec<&Leg> = legs.collect();
@@ -116,12 +116,12 @@ impl Route {
     }
 }
 
-pub fn frames_of(steps: &[Step]) -> u64 {
+pub fn frames_of(steps: &[ScriptStep]) -> u64 {
     steps.iter().map(|it| u64::from(it.frames)).sum()
 }
 
 /// A copy of `steps` that is cut off after `frames` frames, even if that is in the middle of a step.
-pub fn shortened(steps: &[Step], mut frames: u64) -> Vec<Step> {
+pub fn shortened(steps: &[ScriptStep], mut frames: u64) -> Vec<ScriptStep> {
     let mut kept = Vec::new();
     for step in steps {
         if frames == 0 {
@@ -129,7 +129,7 @@ pub fn shortened(steps: &[Step], mut frames: u64) -> Vec<Step> {
         }
         let own_frames = frames.min(step.frames.into());
         frames -= own_frames;
-        kept.push(Step {
+        kept.push(ScriptStep {
             acts: step.acts.clone(),
             frames: own_frames as u32,
         });

@@ -104,7 +104,7 @@ impl Sights {
 
     fn look_at(&mut self, value: Value, mut place: Place) {
         self.values_seen += 1;
-        let described = value.described();
+        let described = value.type_info();
         match &described.kind {
             Kind::Scalar(scalar) => self.look_at_number(scalar.read(value.bytes()), place),
             Kind::Text { .. } | Kind::Serde {} => {
@@ -173,7 +173,7 @@ impl Sights {
         }
         let mut square = 0;
         for (_, coordinate) in value.fields() {
-            if let Kind::Scalar(scalar) = coordinate.described().kind
+            if let Kind::Scalar(scalar) = coordinate.type_info().kind
                 && let Number::Float(pixels) = scalar.read(coordinate.bytes())
             {
                 let column_or_row = (pixels / SQUARE).floor() as i64;

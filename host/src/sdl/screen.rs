@@ -90,7 +90,7 @@ impl Screen {
         let whole = Rect::at(Vec2::ZERO, size.as_vec2());
         Some(GameArea {
             rect: self.area.unwrap_or(whole),
-            is_part_of_window: self.area.is_some(),
+            shares_window: self.area.is_some(),
         })
     }
 

@@ -154,7 +154,7 @@ impl State {
 
 fn index_to_remove(container: Value, path: &Path) -> Result<usize, PathError> {
     match path.0.last() {
-        Some(item) if container.described().can_grow() => container.index_of(item),
+        Some(item) if container.type_info().can_grow() => container.index_of(item),
         _ => Err(PathError::new("`remove` needs an item, such as `bats[3]`")),
     }
 }

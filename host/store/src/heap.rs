@@ -5,7 +5,7 @@
 use std::ops::Range;
 
 use image_format::{
-    COUNT_SIZE, MAX_STATE_SIZE, POOL_HEADER_SIZE, SLOT_BLOCK_SIZE, SLOT_SIZE, read_count,
+    BLOCK_SIZE_OFFSET, COUNT_SIZE, MAX_STATE_SIZE, POOL_HEADER_SIZE, SLOT_SIZE, read_count,
 };
 
 use crate::layout::write_count;
@@ -16,9 +16,9 @@ const EMPTY: &[u8] = &[0; POOL_HEADER_SIZE];
 
 /// Where in the heap a slot's block is. Any bytes in `slot` after the slot itself are ignored.
 pub(crate) fn span(slot: &[u8]) -> Range<usize> {
-    // A slot is two `u32`s: the block's offset at 0, and its size at the offset `SLOT_BLOCK_SIZE`.
+    // A slot is two `u32`s: the block's offset at 0, and its size at the offset `BLOCK_SIZE_OFFSET`.
     let start = read_count(slot, 0);
-    let size = read_count(slot, SLOT_BLOCK_SIZE);
+    let size = read_count(slot, BLOCK_SIZE_OFFSET);
     start..start.saturating_add(size)
 }
 
@@ -85,7 +85,7 @@ impl<'a> Heap<'a> {
     #[inline]
     fn point_to_next_block(&self, slot: &mut [u8], block_size: usize) {
         write_count(slot, 0, self.len());
-        write_count(slot, SLOT_BLOCK_SIZE, block_size);
+        write_count(slot, BLOCK_SIZE_OFFSET, block_size);
     }
 
     /// The block of a valid slot. The block may be in `old` or in `added`.

@@ -142,7 +142,7 @@ impl Game {
         let rect = Rect::at(Vec2::ZERO, size.as_vec2());
         engine.real_game_area = Some(GameArea {
             rect,
-            is_part_of_window: false,
+            shares_window: false,
         });
         let updates_due = self.clock.take_due(self.time);
         for _ in 0..updates_due {

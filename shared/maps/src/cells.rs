@@ -22,8 +22,8 @@ type Chunk = [u32; (CHUNK_SIDE * CHUNK_SIDE) as usize];
 /// stamp's positions are measured from the top left of a cell, and not from the map's origin.
 pub struct Stamp {
     pub tile: Rc<Tile>,
-    /// What the stamp draws, if anything. For an LDtk map this is `None`, since there the layer itself
-    /// holds the pieces that draw its tiles.
+    /// What the stamp draws, if anything. For an LDtk tile this is `None`, since the layer itself holds
+    /// the pieces that draw its tiles. An LDtk IntGrid value with no tileset does draw a piece.
     pub piece: Option<Piece>,
     pub solids: Vec<Solid>,
 }

@@ -18,7 +18,7 @@ use kit::UVec2;
 use store::MIB;
 
 use super::aseprite;
-use super::limits::MAX_DECODED;
+use super::limits::MAX_ASSET_BYTES;
 use super::sheet::Sheet;
 use crate::font::Font;
 
@@ -126,9 +126,9 @@ pub(super) fn format_name(bytes: &[u8]) -> String {
 
 /// Fails if an asset of this many bytes is too large.
 pub(super) fn check_decoded_size(decoded_bytes: usize) -> Result<()> {
-    let limit_in_mib = MAX_DECODED / MIB;
+    let limit_in_mib = MAX_ASSET_BYTES / MIB;
     ensure!(
-        decoded_bytes <= MAX_DECODED,
+        decoded_bytes <= MAX_ASSET_BYTES,
         "decoded, it is over the limit of {limit_in_mib} MiB"
     );
     Ok(())

@@ -6,4 +6,4 @@ use store::MIB;
 pub const MAX_SIDE: u32 = 8192;
 
 /// The most bytes that one asset may take once it is decoded.
-pub const MAX_DECODED: usize = 256 * MIB;
+pub const MAX_ASSET_BYTES: usize = 256 * MIB;

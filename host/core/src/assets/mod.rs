@@ -21,7 +21,7 @@ use kit::{UVec2, Vec2};
 
 pub use decode::Decode;
 pub use files::{AssetFiles, ReadFile};
-pub use limits::{MAX_DECODED, MAX_SIDE};
+pub use limits::{MAX_ASSET_BYTES, MAX_SIDE};
 pub use sheet::Sheet;
 pub use sound::SoundClip;
 

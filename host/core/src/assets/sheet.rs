@@ -125,7 +125,7 @@ impl Sheet {
             animation.push(AnimationFrame {
                 region: Rect::at(self.corner_of(index).as_vec2(), self.frame_size.as_vec2()),
                 ends_at: ends_at as f32,
-                starts_again: loops.into(),
+                is_looped: loops.into(),
             });
         }
         animation

@@ -12,7 +12,7 @@ use kit::{Color, UVec2};
 use super::mesh::Mesh;
 use super::textures::Sizes;
 use crate::paint::{
-    Batch, Blending, Paint, Painter, Sampler, ShaderUse, Style, TextureId, pixels_in,
+    Batch, Blending, FilteredTexture, Paint, Painter, ShaderUse, Style, TextureId, pixels_in,
 };
 
 /// The draw list is painted once it has this many corners. A list of this size stays in the
@@ -97,13 +97,19 @@ impl<'a> Batcher<'a> {
 
     /// Sets the texture, with no tiling. Pass `None` for plain shapes.
     #[inline(always)]
-    pub fn set_texture(&mut self, texture: Option<Sampler>) {
+    pub fn set_texture(&mut self, texture: Option<FilteredTexture>) {
         self.set_texture_and_repeat(texture, Repeat::No);
     }
 
     /// Sets a picture as the texture, and remembers it for [`Batcher::sizes_if_in_use`].
     #[inline(always)]
-    pub fn set_picture(&mut self, name: &'a str, sampler: Sampler, sizes: Sizes, repeat: Repeat) {
+    pub fn set_picture(
+        &mut self,
+        name: &'a str,
+        sampler: FilteredTexture,
+        sizes: Sizes,
+        repeat: Repeat,
+    ) {
         self.set_texture_and_repeat(Some(sampler), repeat);
         self.picture_in_use = Some(PictureInUse { name, sizes });
     }
@@ -124,7 +130,7 @@ impl<'a> Batcher<'a> {
     }
 
     #[inline(always)]
-    fn set_texture_and_repeat(&mut self, texture: Option<Sampler>, repeat: Repeat) {
+    fn set_texture_and_repeat(&mut self, texture: Option<FilteredTexture>, repeat: Repeat) {
         let repeats = repeat == Repeat::Yes;
         if texture != self.style.texture || repeats != self.style.repeats {
             self.end_batch();
@@ -135,7 +141,7 @@ impl<'a> Batcher<'a> {
         }
     }
 
-    pub fn texture(&self) -> Option<Sampler> {
+    pub fn texture(&self) -> Option<FilteredTexture> {
         self.style.texture
     }
 

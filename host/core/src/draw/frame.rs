@@ -23,7 +23,7 @@ pub struct GameArea {
     pub rect: Rect,
     /// Whether the game shares the window with the development tools. If so, the picture is always
     /// scaled to fit `rect`, even with `Scaling::Crisp`, which usually allows only whole scales.
-    pub is_part_of_window: bool,
+    pub shares_window: bool,
 }
 
 /// What the game has drawn.
@@ -114,7 +114,7 @@ impl Frame {
         // `Filter::Nearest` stands for `Scaling::Crisp`. A crisp picture is scaled by a whole number, so
         // that all its pixels are the same size.
         let is_crisp =
-            self.filter == Filter::Nearest && !area.is_part_of_window && scale_that_fits >= 1.0;
+            self.filter == Filter::Nearest && !area.shares_window && scale_that_fits >= 1.0;
         let scale = if is_crisp {
             scale_that_fits.floor()
         } else {

@@ -9,7 +9,7 @@ use super::batcher::Batcher;
 use super::corners::to_whole_pixel;
 use super::uv::WHOLE_CELL;
 use crate::font::Coloring;
-use crate::paint::{Sampler, TextureId};
+use crate::paint::{FilteredTexture, TextureId};
 use crate::text::atlas::{Atlas, AtlasGlyph};
 use crate::text::{GlyphShape, Layout};
 
@@ -51,7 +51,7 @@ pub fn text(
             let position = (glyph.position * size_in_pixels).round();
             let upright = in_atlas.bounds.moved(position).corners();
             let corners = upright.map(|it| line_start + camera_turn.rotate(it));
-            batcher.set_texture(Some(Sampler {
+            batcher.set_texture(Some(FilteredTexture {
                 texture: TextureId::Glyphs,
                 filter: filter_for(&glyph.shape, default_filter),
             }));

@@ -6,7 +6,7 @@ use kit::{Color, Rect, UVec2, Vec2};
 use super::textures::mipmaps_fit;
 use super::uv::WHOLE_CELL;
 use crate::paint::{
-    Batch, Blending, Corner, DrawList, Paint, Regularity, Sampler, Style, TextureId,
+    Batch, Blending, Corner, DrawList, FilteredTexture, Paint, Regularity, Style, TextureId,
 };
 
 /// Down to this scale, bilinear filtering skips no texel, and is sharper and quicker than mipmaps.
@@ -69,7 +69,7 @@ impl ScaledCopy {
             scale < MIN_SCALE_WITHOUT_MIPMAPS && mipmaps_fit(self.source_size.as_uvec2());
         let style = Style {
             reads_mipmaps,
-            texture: Some(Sampler {
+            texture: Some(FilteredTexture {
                 texture: self.source,
                 filter,
             }),

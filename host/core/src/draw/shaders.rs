@@ -6,7 +6,9 @@ use std::collections::{HashMap, HashSet};
 use kit::abi::tidy_name;
 
 use crate::assets::Assets;
-use crate::paint::{Painter, Sampler, ShaderId, ShaderUse, UniformSlot, UniformValue, numbers_in};
+use crate::paint::{
+    FilteredTexture, Painter, ShaderId, ShaderUse, UniformInfo, UniformValue, numbers_in,
+};
 use crate::say::Warnings;
 
 /// The number of shaders is limited, so that a game which makes up a new name each frame cannot fill
@@ -34,7 +36,7 @@ struct Shader {
 
 struct Compiled {
     /// The driver lists only the uniforms that the shader uses.
-    used_uniforms: Vec<UniformSlot>,
+    used_uniforms: Vec<UniformInfo>,
     /// Every word in the shader's `uniform` declarations. The names of the unused uniforms are
     /// among these words.
     declared_words: HashSet<String>,
@@ -113,7 +115,12 @@ impl Shaders {
         }
     }
 
-    pub fn set_picture(&mut self, shader: &mut ShaderUse, name: &str, picture: Option<Sampler>) {
+    pub fn set_picture(
+        &mut self,
+        shader: &mut ShaderUse,
+        name: &str,
+        picture: Option<FilteredTexture>,
+    ) {
         if let Some(uniform) = self.get(shader.id).find_uniform(name, "sampler2D") {
             shader.values[uniform.index] = UniformValue::Picture(picture);
         }
@@ -169,7 +176,7 @@ impl Shader {
     }
 }
 
-fn zero_for(uniform: &UniformSlot) -> UniformValue {
+fn zero_for(uniform: &UniformInfo) -> UniformValue {
     match uniform.glsl_type {
         "sampler2D" => UniformValue::Picture(None),
         other => UniformValue::Numbers(vec![0.0; numbers_in(other) * uniform.len]),
@@ -184,8 +191,8 @@ fn can_take(glsl_type: &str, given_type: &str) -> bool {
 }
 
 /// A "did you mean" for the end of a warning. It is empty if no uniform has a similar name.
-fn spelling_hint(uniforms: &[UniformSlot], name: &str) -> String {
-    let is_similar = |it: &&UniformSlot| strsim::osa_distance(&it.name, name) <= MAX_TYPOS;
+fn spelling_hint(uniforms: &[UniformInfo], name: &str) -> String {
+    let is_similar = |it: &&UniformInfo| strsim::osa_distance(&it.name, name) <= MAX_TYPOS;
     match uniforms.iter().find(is_similar) {
         Some(similar) => format!("; did you mean `{}`?", similar.name),
         None => String::new(),

@@ -12,8 +12,8 @@ use kit::picture::Filter;
 use kit::{UVec2, Vec2, Vec4};
 use store::MIB;
 
-use crate::assets::{self, Assets, MAX_DECODED, MAX_SIDE, Sheet};
-use crate::paint::{Painter, Sampler, TextureId, mipmaps};
+use crate::assets::{self, Assets, MAX_ASSET_BYTES, MAX_SIDE, Sheet};
+use crate::paint::{FilteredTexture, Painter, TextureId, mipmaps};
 
 const BYTES_PER_TEXEL: usize = 4;
 
@@ -98,7 +98,7 @@ impl Textures {
         default_filter: Filter,
         assets: &mut Assets,
         painter: &mut dyn Painter,
-    ) -> (Sampler, Sizes) {
+    ) -> (FilteredTexture, Sizes) {
         let texture = match self.named.get(name) {
             Some(texture) => *texture,
             None => self.add_asset(name, assets, painter),
@@ -106,7 +106,7 @@ impl Textures {
         // A filter belongs to the file, so a colour key is left out, such as that of `ship.png#ff00ff`.
         let file = assets::color_key::file_of(name);
         let own_filter = self.filters.get(&*tidy_name(file)).copied();
-        let sampler = Sampler {
+        let sampler = FilteredTexture {
             texture: texture.id,
             filter: own_filter.unwrap_or(default_filter),
         };
@@ -154,7 +154,7 @@ impl Textures {
         if self.with_mipmaps.contains(&id) {
             return Ok(Mipmaps::Ready);
         }
-        let limit = MAX_DECODED / MIB;
+        let limit = MAX_ASSET_BYTES / MIB;
         ensure!(
             mipmaps_fit(size),
             "with its mipmaps, it is over the limit of {limit} MiB"
@@ -181,7 +181,7 @@ impl Textures {
             && loses_colors(&sheet.pixels)
         {
             // The painter keeps this copy as floats, with one `Vec4` for each texel.
-            let max_texels = MAX_DECODED / size_of::<Vec4>();
+            let max_texels = MAX_ASSET_BYTES / size_of::<Vec4>();
             let side = max_texels.isqrt();
             let texels = sheet.pixels.len() / BYTES_PER_TEXEL;
             ensure!(
@@ -195,9 +195,9 @@ impl Textures {
 
     /// Fails if this frame's offscreen pictures have reached their limit on memory.
     fn check_offscreen_bytes(&self) -> Result<()> {
-        let limit = MAX_DECODED / MIB;
+        let limit = MAX_ASSET_BYTES / MIB;
         ensure!(
-            self.offscreen_bytes < MAX_DECODED,
+            self.offscreen_bytes < MAX_ASSET_BYTES,
             "a frame's offscreen pictures are over the limit of {limit} MiB"
         );
         Ok(())
@@ -235,9 +235,9 @@ pub fn check_size(UVec2 { x, y }: UVec2) -> Result<()> {
     Ok(())
 }
 
-/// Whether a texture of this size and its mipmaps together take at most [`MAX_DECODED`] bytes.
+/// Whether a texture of this size and its mipmaps together take at most [`MAX_ASSET_BYTES`] bytes.
 pub fn mipmaps_fit(size: UVec2) -> bool {
-    bytes_of(size) + bytes_of_mipmaps(size) <= MAX_DECODED
+    bytes_of(size) + bytes_of_mipmaps(size) <= MAX_ASSET_BYTES
 }
 
 fn bytes_of(size: UVec2) -> usize {

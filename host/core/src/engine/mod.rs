@@ -158,7 +158,7 @@ impl Engine {
     pub fn game_area(&self) -> GameArea {
         self.real_game_area.unwrap_or(GameArea {
             rect: Rect::at(Vec2::ZERO, self.window.size.as_vec2()),
-            is_part_of_window: false,
+            shares_window: false,
         })
     }
 

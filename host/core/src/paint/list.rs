@@ -80,7 +80,7 @@ pub enum Paint {
 #[derive(Clone)]
 pub struct Style {
     /// With no texture, the triangles have only their corners' colours.
-    pub texture: Option<Sampler>,
+    pub texture: Option<FilteredTexture>,
     /// Whether the cell is tiled. If so, a `uv` past 1 wraps round to 0.
     pub repeats: bool,
     /// Whether to read the texture's mipmaps wherever it is shrunk. If so, they must be up to date.
@@ -129,7 +129,7 @@ pub enum Regularity {
 /// A texture, and how it is read.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[allow(missing_docs)]
-pub struct Sampler {
+pub struct FilteredTexture {
     pub texture: TextureId,
     pub filter: Filter,
 }
@@ -174,7 +174,7 @@ pub struct ShaderId(pub usize);
 pub struct ShaderUse {
     /// Which one.
     pub id: ShaderId,
-    /// A value for each of the shader's [`super::UniformSlot`]s, of the right type and length.
+    /// A value for each of the shader's [`super::UniformInfo`]s, of the right type and length.
     pub values: Vec<UniformValue>,
 }
 
@@ -184,7 +184,7 @@ pub enum UniformValue {
     /// All the numbers of a value or of an array, in a row.
     Numbers(Vec<f32>),
     /// A picture for a `sampler2D`. With `None`, the shader reads white.
-    Picture(Option<Sampler>),
+    Picture(Option<FilteredTexture>),
 }
 
 /// The pixels whose centres are in `area`, on a target of this size.

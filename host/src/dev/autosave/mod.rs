@@ -100,7 +100,7 @@ impl Autosave {
         };
         let is_only_host = writer.claim_run() == Run::Latest;
         if !is_only_host {
-            let file = Run::Second.snapshot(&writer.folder);
+            let file = Run::OfSecondHost.snapshot(&writer.folder);
             say!(
                 "another host is running, so until it quits this one autosaves to {}",
                 file.display()
@@ -237,7 +237,7 @@ impl Writer {
         // Another host is writing the latest run. If this host gets the lock later, it must not
         // overwrite the other host's files.
         self.must_shelve_latest = true;
-        Run::Second
+        Run::OfSecondHost
     }
 
     fn lock_path(&self) -> PathBuf {

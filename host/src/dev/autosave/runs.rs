@@ -15,7 +15,7 @@ pub enum Run {
     /// An older run, by its age. `Earlier(1)` is the run just before the latest.
     Earlier(usize),
     /// The run of a second host, which started while another host was running.
-    Second,
+    OfSecondHost,
 }
 
 impl Run {
@@ -32,7 +32,7 @@ impl Run {
             Self::Latest => "autosave".to_owned(),
             Self::Earlier(1) => "previous".to_owned(),
             Self::Earlier(age) => format!("previous-{age}"),
-            Self::Second => "second".to_owned(),
+            Self::OfSecondHost => "second".to_owned(),
         }
     }
 

@@ -6,7 +6,7 @@ use std::ops::Range;
 use egui::epaint::{ImageData, ImageDelta, Primitive};
 use egui::{ClippedPrimitive, Mesh, Pos2, TexturesDelta};
 use host_core::paint::{
-    Batch, Corner, DrawList, Paint, Painter, Sampler, Style, TextureId, pixels_in,
+    Batch, Corner, DrawList, FilteredTexture, Paint, Painter, Style, TextureId, pixels_in,
 };
 use image::RgbaImage;
 use kit::picture::Filter;
@@ -133,7 +133,7 @@ impl Meshes {
 
 fn style_of(mesh: &Mesh) -> Style {
     Style {
-        texture: Some(Sampler {
+        texture: Some(FilteredTexture {
             texture: texture(mesh.texture_id),
             filter: Filter::Smooth,
         }),

@@ -4,10 +4,10 @@
 //! some frames. A *stretch* is a run of neighbouring steps.
 
 use host_core::input::{InputButton, InputEvent};
-use host_playtest::script::{Act, Step, shortened};
+use host_playtest::script::{Act, ScriptStep, shortened};
 
 /// Plays some steps, and says whether the trouble still comes.
-pub type Attempt<'a> = &'a mut dyn FnMut(&[Step]) -> Outcome;
+pub type Attempt<'a> = &'a mut dyn FnMut(&[ScriptStep]) -> Outcome;
 
 pub enum Outcome {
     /// The trouble came after this many frames.
@@ -19,13 +19,13 @@ pub enum Outcome {
 
 /// Holds the shortest steps so far that lead to a trouble, and tries to shorten them further.
 pub struct Cutter<'a> {
-    pub steps: Vec<Step>,
+    pub steps: Vec<ScriptStep>,
     attempt: Attempt<'a>,
     has_given_up: bool,
 }
 
 impl<'a> Cutter<'a> {
-    pub fn new(steps: Vec<Step>, attempt: Attempt<'a>) -> Self {
+    pub fn new(steps: Vec<ScriptStep>, attempt: Attempt<'a>) -> Self {
         Self {
             steps,
             attempt,
@@ -53,7 +53,7 @@ impl<'a> Cutter<'a> {
 
     /// Tries a change to the steps, and keeps it if the trouble still comes. Returns whether the change
     /// was kept.
-    fn try_with(&mut self, change: impl FnOnce(&mut Vec<Step>)) -> bool {
+    fn try_with(&mut self, change: impl FnOnce(&mut Vec<ScriptStep>)) -> bool {
         if self.has_given_up {
             return false;
         }
@@ -99,7 +99,7 @@ impl<'a> Cutter<'a> {
     }
 
     /// Tries a change on each half of the steps, then on each quarter, and so on down to each step.
-    fn for_each_stretch(&mut self, change: fn(&mut Vec<Step>, std::ops::Range<usize>)) {
+    fn for_each_stretch(&mut self, change: fn(&mut Vec<ScriptStep>, std::ops::Range<usize>)) {
         let mut length = self.steps.len();
         while length > 1 {
             length = length.div_ceil(2);
@@ -159,7 +159,7 @@ impl<'a> Cutter<'a> {
 
 /// The number of frames plus the number of acts. A cut never adds a frame or an act, so if this sum is
 /// the same after a cut, the steps are unchanged.
-fn weight_of(steps: &[Step]) -> usize {
+fn weight_of(steps: &[ScriptStep]) -> usize {
     steps
         .iter()
         .map(|it| it.frames as usize + it.acts.len())

@@ -15,7 +15,7 @@ use std::sync::atomic::Ordering::Relaxed;
 
 use host_playtest::guide::{Outlook, Ticket};
 use host_playtest::monkey::{Habits, Monkey};
-use host_playtest::script::{Moment, Spot, Step};
+use host_playtest::script::{Moment, ScriptStep, Spot};
 use host_playtest::sights::Sights;
 use kit::{Rng, STEPS_PER_SECOND};
 use store::history::SaveReads;
@@ -81,7 +81,7 @@ struct Round {
     /// Where it began.
     spot: Arc<Spot>,
     /// The input that it has played since.
-    steps: Vec<Step>,
+    steps: Vec<ScriptStep>,
     frames: u64,
     /// How many frames remain until the state is next looked at.
     until_look: u32,
@@ -260,10 +260,10 @@ impl<'a> Explorer<'a> {
     }
 
     /// Returns whether the round can go on.
-    fn play_step(&mut self, Step { acts, frames }: Step, round: &mut Round) -> bool {
+    fn play_step(&mut self, ScriptStep { acts, frames }: ScriptStep, round: &mut Round) -> bool {
         self.game.act(&acts);
         // Count the step's frames as they are played. If a frame goes wrong, the steps then end there.
-        round.steps.push(Step { acts, frames: 0 });
+        round.steps.push(ScriptStep { acts, frames: 0 });
         for _ in 0..frames {
             round.steps.last_mut().expect("it has a step").frames += 1;
             round.frames += 1;

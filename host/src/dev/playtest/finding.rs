@@ -4,7 +4,7 @@ use std::fmt;
 use std::sync::Arc;
 
 use host_core::game::{FaultKind, Function};
-use host_playtest::script::{Spot, Step};
+use host_playtest::script::{ScriptStep, Spot};
 use store::compare::Mismatch;
 
 use crate::dev::runner::Failure;
@@ -53,7 +53,10 @@ pub enum Way {
     Start { seed: u64 },
     /// The trouble comes in a *round*, which is a short spell of play. The round begins at the state in
     /// `spot`, and `steps` are its input.
-    Round { spot: Arc<Spot>, steps: Vec<Step> },
+    Round {
+        spot: Arc<Spot>,
+        steps: Vec<ScriptStep>,
+    },
 }
 
 impl Trouble {

@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use anyhow::Result;
 use host_core::report::input_layout;
-use host_playtest::script::{Act, Step};
+use host_playtest::script::{Act, ScriptStep};
 use kit::Input;
 use store::history::{Entry, SaveReads, UpdateInput};
 use store::recording::{self, Recording};
@@ -22,7 +22,7 @@ use crate::save_folder::development;
 /// stretch takes all the remaining input, even where [`read_recording`] would otherwise split it.
 const MAX_STRETCHES: usize = 32;
 
-/// A [`Step`] is some input, held for at most this many frames. A longer hold is split into several
+/// A [`ScriptStep`] is some input, held for at most this many frames. A longer hold is split into several
 /// steps, since a playtest can branch off from the recorded input only between steps.
 const MAX_STEP_FRAMES: u32 = 60;
 
@@ -33,7 +33,7 @@ pub struct Start {
     /// The player saves that the game will find.
     pub saves: SaveReads,
     pub seed: u64,
-    pub steps: Vec<Step>,
+    pub steps: Vec<ScriptStep>,
 }
 
 /// Reads the starts from every recording, and from the author's last run. A file that cannot be read
@@ -141,7 +141,7 @@ impl Start {
             {
                 last.frames += 1;
             }
-            _ => self.steps.push(Step {
+            _ => self.steps.push(ScriptStep {
                 acts: vec![Act::Recorded(Arc::new(input))],
                 frames: 1,
             }),

@@ -1,7 +1,7 @@
 //! Replays some input, to see whether it causes a [`Trouble`], such as a panic or a NaN. The input is a
-//! list of [`Step`]s. In each, the player does something and then the game runs for some frames.
+//! list of [`ScriptStep`]s. In each, the player does something and then the game runs for some frames.
 
-use host_playtest::script::{Moment, Step};
+use host_playtest::script::{Moment, ScriptStep};
 use store::compare::compare;
 use store::history::{Entry, UpdateInput};
 
@@ -41,7 +41,7 @@ impl<'a> Trial<'a> {
 
     /// Plays the steps both with and without rewinds and reloads. Returns the first difference between
     /// the two, or the first fault. Returns `None` if there is neither.
-    pub fn find_rewind_trouble(&mut self, start: &Moment, steps: &[Step]) -> Option<Trouble> {
+    pub fn find_rewind_trouble(&mut self, start: &Moment, steps: &[ScriptStep]) -> Option<Trouble> {
         let watch = Watch {
             kind: CauseKind::Rewind,
             is_wanted: &|it| matches!(it, Trouble::Rewind(_) | Trouble::Fault(_)),
@@ -56,7 +56,7 @@ impl<'a> Trial<'a> {
         &mut self,
         cause: &Cause,
         start: &Moment,
-        steps: &[Step],
+        steps: &[ScriptStep],
         on_update: &mut dyn FnMut(&Entry),
     ) -> Option<Trouble> {
         if cause.kind == CauseKind::Asset {
@@ -76,7 +76,7 @@ impl<'a> Trial<'a> {
         &self.game.given
     }
 
-    fn play(&mut self, start: &Moment, steps: &[Step], mut watch: Watch) -> Option<Trouble> {
+    fn play(&mut self, start: &Moment, steps: &[ScriptStep], mut watch: Watch) -> Option<Trouble> {
         self.frames = 0;
         let trouble = match self.play_until_trouble(start, steps, &mut watch) {
             Ok(None) => return None,
@@ -89,7 +89,7 @@ impl<'a> Trial<'a> {
     fn play_until_trouble(
         &mut self,
         start: &Moment,
-        steps: &[Step],
+        steps: &[ScriptStep],
         watch: &mut Watch,
     ) -> Result<Option<Trouble>, Failure> {
         // A trouble that this trial finds must also happen when its recording is replayed. A replay

@@ -15,7 +15,7 @@ use std::time::Duration;
 use anyhow::{Context, Result};
 use host_core::game::Function;
 use host_core::report::input_layout;
-use host_playtest::script::{Moment, Spot, Step, shortened};
+use host_playtest::script::{Moment, ScriptStep, Spot, shortened};
 use store::State;
 use store::recording::{self, Conditions, Recorder, Recording, Report};
 use xxhash_rust::xxh3::Xxh3Default;
@@ -128,13 +128,13 @@ fn record_start(trouble: &Trouble, seed: u64, playtest: &Playtest) -> Result<Rec
 fn record_round(
     cause: &Cause,
     spot: &Spot,
-    steps: &[Step],
+    steps: &[ScriptStep],
     playtest: &Playtest,
 ) -> Result<(Recorder, Option<Trouble>)> {
     let mut trial = Trial::new(playtest);
     let route = spot.route.extended(steps);
     // Try to repeat the trouble from the route's origin first, and then from the start of the round.
-    let mut candidates: Vec<(&Moment, Vec<Step>)> = Vec::new();
+    let mut candidates: Vec<(&Moment, Vec<ScriptStep>)> = Vec::new();
     if route.frames <= MAX_FRAMES_FROM_ORIGIN {
         candidates.push((&route.origin, route.steps()));
     }
@@ -155,16 +155,16 @@ fn record_round(
 fn cut(
     cause: &Cause,
     start: &Moment,
-    steps: Vec<Step>,
+    steps: Vec<ScriptStep>,
     trial: &mut Trial,
     playtest: &Playtest,
-) -> Vec<Step> {
+) -> Vec<ScriptStep> {
     let effort_of_trouble = match cause.kind {
         CauseKind::Hang { .. } => EFFORT_OF_HANG,
         _ => EFFORT_OF_FAULT,
     };
     let mut effort = 0;
-    let mut attempt = |steps: &[Step]| {
+    let mut attempt = |steps: &[ScriptStep]| {
         if effort > MAX_EFFORT || playtest.is_interrupted.load(Relaxed) {
             return Outcome::GaveUp;
         }
@@ -184,7 +184,7 @@ fn cut(
 fn record(
     cause: &Cause,
     start: &Moment,
-    steps: &[Step],
+    steps: &[ScriptStep],
     trial: &mut Trial,
 ) -> Result<(Recorder, Option<Trouble>)> {
     let mut recorder = Recorder::new(0, start.state.clone(), &input_layout())?;

@@ -77,11 +77,11 @@ impl Launcher {
         *lock(&self.quick_builds) == QuickBuilds::Fit && !self.may_be_debugged()
     }
 
-    /// Notes whether quick builds suit this game. Once they are judged `Unfit`, later judgements are
+    /// Notes whether quick builds suit this game. Once they are judged `Faulted`, later judgements are
     /// ignored.
     pub fn judge_quick_builds(&self, judgement: QuickBuilds) {
         let mut known = lock(&self.quick_builds);
-        if *known != QuickBuilds::Unfit {
+        if *known != QuickBuilds::Faulted {
             *known = judgement;
         }
     }

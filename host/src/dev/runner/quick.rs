@@ -15,7 +15,7 @@ pub enum QuickBuilds {
     TooSlow,
     /// A call has run out of time or stack in a quick library, but succeeded in the optimised one.
     /// Unlike `TooSlow`, this lasts for the rest of the run.
-    Unfit,
+    Faulted,
 }
 
 /// Whether an optimised library might not have had this fault. Unoptimised code takes many times as

@@ -139,7 +139,7 @@ impl Session {
             session.is_from_recording = true;
             session.source = InputSource::Replay(Box::new(replay));
         }
-        session.guard_saves_and_quit(engine);
+        session.update_guards(engine);
         session
     }
 
@@ -265,7 +265,7 @@ impl Session {
             self.check_replay(engine, window);
             self.game.follow_pace(engine, window);
         }
-        self.guard_saves_and_quit(engine);
+        self.update_guards(engine);
     }
 
     /// Calls the game's `draw`, if the last picture is out of date.
@@ -318,7 +318,7 @@ impl Session {
                 self.is_from_recording = false;
             }
         }
-        self.guard_saves_and_quit(engine);
+        self.update_guards(engine);
         replaced
     }
 
@@ -342,7 +342,7 @@ impl Session {
 
     /// Keeps a state from the past or from a recording out of the stored player saves. Also keeps a
     /// loop or a replay from quitting the host.
-    fn guard_saves_and_quit(&self, engine: &mut Engine) {
+    fn update_guards(&self, engine: &mut Engine) {
         engine.ignores_quit = !self.is_for_player();
         if self.is_from_recording || self.game.timeline.is_draft() {
             // This adds no saves. It only makes sure that there is a set of stand-ins, so that what the
@@ -359,7 +359,7 @@ impl Session {
             engine.saves.add_stand_ins(&SaveReads::new());
         }
         self.game.call(Call::Unload, engine, window);
-        self.guard_saves_and_quit(engine);
+        self.update_guards(engine);
         self.trail.stop(engine);
     }
 }

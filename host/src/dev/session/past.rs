@@ -74,7 +74,7 @@ impl Session {
                 }
             }
         }
-        self.guard_saves_and_quit(engine);
+        self.update_guards(engine);
         result
     }
 
@@ -94,7 +94,7 @@ impl Session {
             inputs: history.update_inputs(frames).cloned().collect(),
             last_reads: None,
         });
-        self.guard_saves_and_quit(engine);
+        self.update_guards(engine);
         self.game.set_paused(false);
         Ok(())
     }
@@ -104,7 +104,7 @@ impl Session {
         self.source = InputSource::Player;
         self.game.is_replaying = false;
         self.game.reported_panic = None;
-        self.guard_saves_and_quit(engine);
+        self.update_guards(engine);
     }
 
     /// Sets how many seconds ahead the trail reaches. It is shown while the game is paused in the past.

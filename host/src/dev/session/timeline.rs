@@ -152,7 +152,7 @@ impl Timeline {
     }
 
     /// Whether a new library has loaded since a seek went back from the newest frame.
-    pub(super) fn has_reloaded_in_past(&self) -> bool {
+    pub(super) fn has_reloaded_while_rewound(&self) -> bool {
         let draft = self.draft.as_ref();
         draft.is_some_and(|it| it.marks.contains(&Mark::Reload))
     }

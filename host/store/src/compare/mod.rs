@@ -69,7 +69,7 @@ impl Comparison {
 
     fn by_kind(&mut self, old: Value, new: Value, at: &Path) -> Option<Mismatch> {
         let mismatch_if = |differs: bool| differs.then(|| Mismatch::of(at, Some(old), Some(new)));
-        match (&old.described().kind, &new.described().kind) {
+        match (&old.type_info().kind, &new.type_info().kind) {
             // One or both are an `Option`. `Some(5)` counts as equal to a plain `5`.
             (Kind::Maybe(_), _) | (_, Kind::Maybe(_)) => match (content(old), content(new)) {
                 (Some(old), Some(new)) => self.value(old, new, at),
@@ -128,7 +128,7 @@ impl Comparison {
     }
 
     fn by_index(&mut self, old: Value, new: Value, at: &Path) -> Option<Mismatch> {
-        let limit = match new.described().kind {
+        let limit = match new.type_info().kind {
             // Resizing an array changes its layout, not its value. So only the indices that both
             // sides have are compared.
             Kind::Array(_) => old.index_limit().min(new.index_limit()),
@@ -186,7 +186,7 @@ impl Mismatch {
 
 /// Looks inside an `Option`, and gives `None` if it is empty. Any other value is returned as it is.
 fn content(value: Value) -> Option<Value> {
-    match value.described().kind {
+    match value.type_info().kind {
         Kind::Maybe(_) => value.item(0),
         _ => Some(value),
     }

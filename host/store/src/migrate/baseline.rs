@@ -178,7 +178,7 @@ fn copy_part(path: &Path, from: &State, to: &mut State) {
 
 fn scalar_at(path: &Path, state: &State) -> Option<Scalar> {
     let (value, _) = state.root().find(path).ok()?;
-    match value.described().kind {
+    match value.type_info().kind {
         Kind::Scalar(scalar) => Some(scalar),
         _ => None,
     }

@@ -244,7 +244,7 @@ fn fixed_part<'a>(root: Value<'a>, path: &[Segment], indices: &[u32]) -> Option<
             is_in_variant = true;
             continue;
         }
-        let inner = match (segment, &value.described().kind) {
+        let inner = match (segment, &value.type_info().kind) {
             (Segment::Name(name), _) => value.field(name)?,
             (Segment::Key(_), Kind::Array(_)) => {
                 let &index = indices.next()?;
@@ -261,7 +261,7 @@ fn fixed_part<'a>(root: Value<'a>, path: &[Segment], indices: &[u32]) -> Option<
 /// Unwraps an `Option`, and any `Option` directly inside it. Returns `None` if one of them is empty.
 /// Any other value is returned as it is.
 fn present(value: Value) -> Option<Value> {
-    match value.described().kind {
+    match value.type_info().kind {
         Kind::Maybe(_) => value.item(0).and_then(present),
         _ => Some(value),
     }

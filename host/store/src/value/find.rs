@@ -69,10 +69,10 @@ impl<'a> Value<'a> {
         for (field, inner) in self.fields().filter(|(field, _)| is_wanted(field.ty)) {
             descend(Some(Segment::Name(field.names.name.clone())), inner);
         }
-        let items = self.described().items();
+        let items = self.type_info().items();
         if items.is_some_and(|it| is_wanted(it.item)) {
             for (index, item) in self.items() {
-                match (&self.described().kind, self.keyed_item(index)) {
+                match (&self.type_info().kind, self.keyed_item(index)) {
                     // A path has no segment for going into a `Maybe`.
                     (Kind::Maybe(_), _) => descend(None, item),
                     // A map or a set is entered by key, and any other container by index.
@@ -87,7 +87,7 @@ impl<'a> Value<'a> {
     /// `Maybe` that holds something, or a struct or variant with one unnamed field. Any other value is
     /// returned as it is.
     pub(crate) fn unwrapped(self) -> Self {
-        let inner = match &self.described().kind {
+        let inner = match &self.type_info().kind {
             Kind::Maybe(_) => self.item(0),
             _ => self.lone_unnamed_field(),
         };
@@ -96,7 +96,7 @@ impl<'a> Value<'a> {
 
     /// The index of the item that a segment names in a container.
     pub(crate) fn index_of(self, segment: &Segment) -> Result<usize, PathError> {
-        if matches!(self.described().kind, Kind::Map(_) | Kind::Set(_)) {
+        if matches!(self.type_info().kind, Kind::Map(_) | Kind::Set(_)) {
             return self.index_of_key(&segment.json());
         }
         let name = segment.text();
@@ -144,7 +144,7 @@ impl<'a> Value<'a> {
         if is_variant_name {
             return Ok(Next::To(self));
         }
-        let problem = match &self.described().kind {
+        let problem = match &self.type_info().kind {
             Kind::Struct(_) | Kind::Enum(_) => {
                 if let Some(value) = self.field(name) {
                     return Ok(Next::To(value));
@@ -165,7 +165,7 @@ impl<'a> Value<'a> {
             },
             Kind::Serde {} => return Ok(Next::IntoSerde(self)),
             Kind::Scalar(_) | Kind::Text { .. } => {
-                format!("a `{}` has no `{name}`", self.described().name)
+                format!("a `{}` has no `{name}`", self.type_info().name)
             }
             // Every other kind is a container, so the segment is an index or a key.
             _ => {

@@ -15,7 +15,7 @@ impl Value<'_> {
 
 impl Serialize for Value<'_> {
     fn serialize<S: Serializer>(&self, out: S) -> Result<S::Ok, S::Error> {
-        match &self.described().kind {
+        match &self.type_info().kind {
             Kind::Scalar(scalar) => serialize_scalar(*scalar, self.bytes(), out),
             Kind::Text { .. } => self.text().serialize(out),
             Kind::Struct(_) | Kind::Enum(_) => match self.variant() {
@@ -69,7 +69,7 @@ impl Serialize for FieldsOf<'_> {
         let Self(owner) = self;
         let fields = owner.fields();
         if let Some((first, first_value)) = fields.clone().next()
-            && first.starts_tuple()
+            && first.is_first_unnamed()
         {
             if fields.len() == 1 {
                 return first_value.serialize(out);

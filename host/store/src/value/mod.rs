@@ -63,13 +63,13 @@ impl<'a> Value<'a> {
     }
 
     /// The description of its type.
-    pub fn described(self) -> &'a Type {
+    pub fn type_info(self) -> &'a Type {
         &self.layout[self.ty]
     }
 
     /// An enum's variant.
     pub fn variant(self) -> Option<&'a Variant> {
-        match &self.described().kind {
+        match &self.type_info().kind {
             Kind::Enum(kind) => kind.variant(self.bytes()),
             _ => None,
         }
@@ -77,7 +77,7 @@ impl<'a> Value<'a> {
 
     /// The content of a text, such as a `String`.
     pub fn text(self) -> Option<&'a str> {
-        match self.described().kind {
+        match self.type_info().kind {
             Kind::Text { .. } => str::from_utf8(self.counted_bytes()).ok(),
             _ => None,
         }
@@ -85,7 +85,7 @@ impl<'a> Value<'a> {
 
     /// A serde value's MessagePack. Empty bytes stand for the default, which only the game knows.
     pub fn encoded(self) -> Option<&'a [u8]> {
-        match self.described().kind {
+        match self.type_info().kind {
             Kind::Serde {} => Some(self.counted_bytes()),
             _ => None,
         }
@@ -93,7 +93,7 @@ impl<'a> Value<'a> {
 
     /// The fields of a struct, or of an enum's variant.
     pub fn fields(self) -> impl ExactSizeIterator<Item = (&'a Field, Self)> + Clone {
-        let fields: &[Field] = if let Kind::Struct(fields) = &self.described().kind {
+        let fields: &[Field] = if let Kind::Struct(fields) = &self.type_info().kind {
             fields
         } else if let Some(variant) = self.variant() {
             &variant.fields
@@ -116,7 +116,7 @@ impl<'a> Value<'a> {
 
     /// How many items a container has now.
     pub fn item_count(self) -> usize {
-        match self.described().kind {
+        match self.type_info().kind {
             // A pool may have gaps among its indices, so it stores its number of items.
             Kind::Pool(_) => read_count(self.content().bytes, POOL_LEN),
             _ => self.index_limit(),
@@ -125,12 +125,12 @@ impl<'a> Value<'a> {
 
     /// One more than the highest index that may have an item.
     pub fn index_limit(self) -> usize {
-        self.described().index_limit(self.content().bytes)
+        self.type_info().index_limit(self.content().bytes)
     }
 
     /// The item at an index.
     pub fn item(self, index: usize) -> Option<Self> {
-        let described = self.described();
+        let described = self.type_info();
         let items = described.items()?;
         let Content { start, bytes } = self.content();
         if index >= described.index_limit(bytes) || !described.is_in_use(bytes, index) {
@@ -149,7 +149,7 @@ impl<'a> Value<'a> {
 
     /// The key and the value at an index of a map. For a set, the item is returned as both.
     pub fn keyed_item(self, index: usize) -> Option<(Self, Self)> {
-        match self.described().kind {
+        match self.type_info().kind {
             Kind::Map(_) => self.item(index).and_then(Self::entry),
             Kind::Set(_) => self.item(index).map(|item| (item, item)),
             _ => None,
@@ -176,7 +176,7 @@ impl<'a> Value<'a> {
 
     fn content(self) -> Content<'a> {
         let bytes = self.bytes();
-        if self.described().on_heap {
+        if self.type_info().on_heap {
             Content {
                 start: self.heap_start + heap::span(bytes).start,
                 bytes: heap::block(self.reader().heap, bytes),
@@ -203,7 +203,7 @@ impl<'a> Value<'a> {
 
     /// What this value holds if it is a `Box`, or else the value itself.
     fn unboxed(self) -> Self {
-        match self.described().kind {
+        match self.type_info().kind {
             Kind::Box(items) => self.value_at(items.item, self.content().start),
             _ => self,
         }

@@ -24,7 +24,7 @@ pub struct Kit {
 
 impl Kit {
     /// `from` is a git URL or a folder.
-    pub fn clone_from(from: &str) -> Result<Self> {
+    pub fn fetch(from: &str) -> Result<Self> {
         let folder = tempfile::tempdir()?;
         let mut clone = git(folder.path(), &["clone", "--", from, "kit"]);
         output(&mut clone).with_context(|| format!("cannot get the kit from `{from}`"))?;

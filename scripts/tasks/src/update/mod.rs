@@ -61,7 +61,7 @@ pub fn update(flags: &Flags) -> Result<()> {
         (None, None) => bail!("say where the kit is, this first time: cargo kit-update --from URL"),
     };
 
-    let kit = Kit::clone_from(&from)?;
+    let kit = Kit::fetch(&from)?;
     // `base` is the commit of the kit that the game is based on. If none is recorded, it is guessed.
     let base = match recorded("commit") {
         Some(commit) if kit.has_commit(commit) => commit.to_owned(),

@@ -35,7 +35,7 @@ pub const COUNT_SIZE: usize = 4;
 pub const SLOT_SIZE: usize = 2 * COUNT_SIZE;
 
 /// The offset, within a slot, of its block's size.
-pub const SLOT_BLOCK_SIZE: usize = COUNT_SIZE;
+pub const BLOCK_SIZE_OFFSET: usize = COUNT_SIZE;
 
 /// The offset of the length, within the block of a list, a set, a map, a `String` or a serde value.
 pub const LEN_OFFSET: usize = 0;

@@ -107,7 +107,7 @@ plain! {
         /// When the frame ends, in seconds from the animation's start.
         pub ends_at: f32,
         /// 1 if the animation loops. The kit reads this from the last frame.
-        pub starts_again: u32,
+        pub is_looped: u32,
     }
 
     /// The part of the input that `draw` can read.

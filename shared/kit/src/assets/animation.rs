@@ -32,7 +32,7 @@ impl<'a> Animation<'a> {
             // A missing tag has no frames. For an animated picture, `Whole` means its first frame.
             return Source::Whole;
         };
-        let is_looping = last.starts_again != 0;
+        let is_looping = last.is_looped != 0;
         let seconds = if is_looping {
             seconds.rem_euclid(last.ends_at)
         } else {

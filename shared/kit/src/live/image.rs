@@ -9,7 +9,7 @@
 
 use std::ops::Range;
 
-use image_format::{MAX_STATE_SIZE, PAGE, SLOT_BLOCK_SIZE, read_count};
+use image_format::{BLOCK_SIZE_OFFSET, MAX_STATE_SIZE, PAGE, read_count};
 
 use super::overwrite::{SHORT, overwrite, overwrite_by_ends};
 use super::view::Row;
@@ -170,8 +170,8 @@ impl Image {
     /// The size of a slot's block.
     #[inline]
     pub fn block_size(&self, slot: usize) -> usize {
-        // `SLOT_BLOCK_SIZE` is an offset: it says where in a slot the block's size is stored.
-        self.count(slot + SLOT_BLOCK_SIZE)
+        // `BLOCK_SIZE_OFFSET` is an offset: it says where in a slot the block's size is stored.
+        self.count(slot + BLOCK_SIZE_OFFSET)
     }
 
     /// Makes sure that a slot's block has at least `needed` bytes, and returns the block's offset in the
@@ -212,7 +212,7 @@ impl Image {
         self.touched[start / PAGE..].fill(1);
         let offset_in_heap = start - self.heap_start;
         self.put_count(slot, offset_in_heap);
-        self.put_count(slot + SLOT_BLOCK_SIZE, size);
+        self.put_count(slot + BLOCK_SIZE_OFFSET, size);
         Ok(start)
     }
 

@@ -9,7 +9,7 @@
 
 use std::alloc::{self, Layout};
 
-use image_format::{COUNT_SIZE, POOL_HEADER_SIZE, SLOT_BLOCK_SIZE, read_count};
+use image_format::{BLOCK_SIZE_OFFSET, COUNT_SIZE, POOL_HEADER_SIZE, read_count};
 
 use super::variant::read_unsigned;
 use super::{Build, Field, Heap, Kind, Parts, Shape, Variant};
@@ -247,7 +247,7 @@ impl<'a> Reader<'a> {
         // A slot has two numbers: the block's offset in the heap, and then the block's size.
         Block {
             start: self.heap_start + read_count(self.image, slot),
-            size: read_count(self.image, slot + SLOT_BLOCK_SIZE),
+            size: read_count(self.image, slot + BLOCK_SIZE_OFFSET),
         }
     }
 

@@ -46,6 +46,7 @@ impl<A: Actions> Bindings<A> {
     ///
     /// Any other action that has the control loses it. If that leaves the other action with nothing in
     /// the group, the two actions swap: the other action gets the first of the replaced controls, if any.
+    /// So if the action had this control already, both actions keep it.
     pub fn bind(&mut self, player: usize, action: A, control: impl Into<Control>) {
         let control = control.into();
         let group = control.group();

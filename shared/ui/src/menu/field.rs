@@ -33,7 +33,7 @@ impl Rows<'_> {
     /// Returns whether the player has confirmed the text, with Return or South.
     pub fn text(&mut self, label: &str, text: &mut String, max_letters: usize) -> bool {
         let mut is_confirmed = false;
-        if self.is_next_chosen(label) {
+        if self.is_new_row_chosen(label) {
             let request = self.request_for(label);
             let letters: Vec<char> = text.chars().collect();
             let mut editor = Editor {

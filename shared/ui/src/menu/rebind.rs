@@ -37,7 +37,7 @@ impl Rows<'_> {
     /// The wait lasts only while each update sets `stays_busy`, so an early return ends it.
     fn wait_for_control(&mut self, label: &str, pads: &[Gamepad]) -> Option<Control> {
         // The "next" row is this one, which is about to be added. Only the chosen row takes input.
-        if !self.is_next_chosen(label) {
+        if !self.is_new_row_chosen(label) {
             return None;
         }
         let input = self.input;
@@ -72,7 +72,7 @@ impl Rows<'_> {
     fn add_controls_row(&mut self, label: &str, get_controls: &dyn Fn() -> Vec<Control>) {
         let input = self.input;
         let prompt = self.look.prompt;
-        let is_waiting = self.stays_busy && self.is_next_chosen(label);
+        let is_waiting = self.stays_busy && self.is_new_row_chosen(label);
         self.add(label, || {
             if is_waiting {
                 return Value::Detail(prompt.to_owned());

@@ -200,7 +200,7 @@ impl<'a> Rows<'a> {
 
     /// Whether the row that is about to be added is the one that the player last saw as chosen. The index
     /// is not enough: if the chosen row has gone, the row that moves into its place must not be pressed.
-    pub(super) fn is_next_chosen(&self, label: &str) -> bool {
+    pub(super) fn is_new_row_chosen(&self, label: &str) -> bool {
         if self.count != self.menu.chosen {
             return false;
         }
@@ -219,7 +219,7 @@ impl<'a> Rows<'a> {
 
     /// What the player asks of the row that is about to be added.
     pub(super) fn request_for(&self, label: &str) -> Request {
-        if self.is_next_chosen(label) {
+        if self.is_new_row_chosen(label) {
             self.request
         } else {
             Request::default()

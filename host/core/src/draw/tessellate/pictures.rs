@@ -11,7 +11,7 @@ use crate::draw::batcher::{MAX_LIST_CORNERS, Repeat};
 use crate::draw::textures::{Mipmaps, Sizes};
 use crate::draw::uv::NO_CELL;
 use crate::draw::{shrinking, sprites};
-use crate::paint::Sampler;
+use crate::paint::FilteredTexture;
 
 impl<'a> Tessellator<'a> {
     #[inline(always)]
@@ -72,7 +72,7 @@ impl<'a> Tessellator<'a> {
     }
 
     /// Returns the sampler for a picture that the game gives to a shader as a uniform.
-    pub(super) fn find_image_for_shader(&mut self, name: &str) -> Sampler {
+    pub(super) fn find_image_for_shader(&mut self, name: &str) -> FilteredTexture {
         let (sampler, _) = self.find_image(name);
         self.prepare_for_shader(name, sampler);
         sampler
@@ -92,7 +92,7 @@ impl<'a> Tessellator<'a> {
         sizes
     }
 
-    fn find_image(&mut self, name: &str) -> (Sampler, Sizes) {
+    fn find_image(&mut self, name: &str) -> (FilteredTexture, Sizes) {
         let painter = &mut *self.batcher.painter;
         self.textures
             .find(name, self.default_filter, self.assets, painter)
@@ -100,7 +100,7 @@ impl<'a> Tessellator<'a> {
 
     /// Makes sure that the game's shaders can read the colours of a picture's clear pixels. The usual
     /// texture has lost those colours, since its alpha is premultiplied.
-    fn prepare_for_shader(&mut self, name: &str, sampler: Sampler) {
+    fn prepare_for_shader(&mut self, name: &str, sampler: FilteredTexture) {
         let painter = &mut *self.batcher.painter;
         if let Err(error) = self.textures.prepare_for_shaders(sampler.texture, painter) {
             let warning = format!(
@@ -124,7 +124,7 @@ impl<'a> Tessellator<'a> {
     /// Lets the current batch read its picture's mipmaps, and has them made first if necessary.
     #[cold]
     fn use_mipmaps(&mut self, name: &str, sizes: Sizes) {
-        let Some(Sampler { texture, .. }) = self.batcher.texture() else {
+        let Some(FilteredTexture { texture, .. }) = self.batcher.texture() else {
             return;
         };
         let size = sizes.sheet.as_uvec2();

@@ -8,7 +8,7 @@ use kit::picture::Filter;
 
 use super::program::{AuthorsUniform, Program};
 use super::texture::Texture;
-use crate::paint::list::{Blending, NUDGE, Sampler, Style, TextureId, UniformValue};
+use crate::paint::list::{Blending, FilteredTexture, NUDGE, Style, TextureId, UniformValue};
 
 /// A shader reads each texture through a numbered slot, called a texture unit. This one is for a style's
 /// own texture. Any further pictures that an author's shader reads get the units after it.
@@ -113,7 +113,7 @@ impl Shading<'_> {
         // SAFETY: the context is current, the location belongs to the program in use, and `glow`
         // takes each count from its slice.
         unsafe {
-            match uniform.slot.glsl_type {
+            match uniform.info.glsl_type {
                 // OpenGL lets a `bool` be set with a float, where 0 is false.
                 "float" | "bool" => gl.uniform_1_f32_slice(location, numbers),
                 "vec2" => gl.uniform_2_f32_slice(location, numbers),
@@ -128,7 +128,7 @@ impl Shading<'_> {
 
     /// Binds a texture to a unit, and returns the texture's size. `sampler` names the texture and its
     /// filter. If `sampler` is `None` or its texture is missing, the white texture stands in.
-    fn bind_texture(&self, unit: u32, sampler: Option<Sampler>, style: &Style) -> UVec2 {
+    fn bind_texture(&self, unit: u32, sampler: Option<FilteredTexture>, style: &Style) -> UVec2 {
         let texture = sampler.and_then(|it| self.textures.get(&it.texture));
         let texture = texture.unwrap_or(self.white);
         let is_nearest = sampler.is_none_or(|it| it.filter == Filter::Nearest);

@@ -66,7 +66,7 @@ pub fn whole_struct(ui: &mut Ui, value: Value) -> Option<String> {
         let edited = widgets::color(ui, color)?;
         return Some(TunedValue::Color(edited).json());
     }
-    let text = preview(value).unwrap_or_else(|| value.described().name.clone());
+    let text = preview(value).unwrap_or_else(|| value.type_info().name.clone());
     let show_summary = summary(text);
     show_summary(ui)
 }
@@ -117,7 +117,7 @@ fn inside_options(layout: &Layout, mut ty: TypeId) -> TypeId {
 /// Asks for an item to add to a container. Returns its JSON, or an empty string for a fresh item.
 pub fn new_item(ui: &mut Ui, container: Value, item: TypeId) -> Option<String> {
     let layout = container.layout;
-    match container.described().kind {
+    match container.type_info().kind {
         Kind::Set(_) => new_key(ui, layout, item),
         Kind::Map(_) => {
             // A map's item is a pair, whose first part is the key.
@@ -168,7 +168,7 @@ fn preview(value: Value) -> Option<String> {
     }
     let mut texts = Vec::new();
     for (_, field) in value.fields() {
-        let Kind::Scalar(scalar) = field.described().kind else {
+        let Kind::Scalar(scalar) = field.type_info().kind else {
             return None;
         };
         if scalar.is_float() {

@@ -15,7 +15,7 @@ use super::serde_values;
 
 /// Shows the row for one value, and all that is unfolded below it.
 pub fn show(ui: &mut Ui, rows: &mut Rows, row: Row, value: Value) {
-    match &value.described().kind {
+    match &value.type_info().kind {
         Kind::Scalar(scalar) => {
             let edit = |ui: &mut Ui| editors::scalar(ui, *scalar, value, row.range);
             rows.leaf(ui, &row, edit);
@@ -72,7 +72,7 @@ fn show_optional(ui: &mut Ui, rows: &mut Rows, row: Row, value: Value, item: Typ
 }
 
 fn show_container(ui: &mut Ui, rows: &mut Rows, row: Row, container: Value) {
-    let described = container.described();
+    let described = container.type_info();
     let type_name = container.layout.type_name(container.ty);
     let size = format!("{} in {type_name}", container.item_count());
     rows.branch(ui, &row, summary(size), |ui, rows| {
@@ -98,8 +98,8 @@ fn show_item(ui: &mut Ui, rows: &mut Rows, parent: &Row, container: Value, index
         return;
     };
     let mut row = parent.item(name);
-    row.is_removable = container.described().can_grow();
-    match container.described().kind {
+    row.is_removable = container.type_info().can_grow();
+    match container.type_info().kind {
         // A set's item has no editor. The row's name already shows the whole item, and an edit would
         // move the item within the set.
         Kind::Set(_) => rows.leaf(ui, &row, |_| None),

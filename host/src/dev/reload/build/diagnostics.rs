@@ -49,9 +49,9 @@ pub struct Diagnostics {
     pub unreadable: BTreeSet<PathBuf>,
     /// The files in `unreadable` that failed with an error from the system, as a missing file does.
     /// This also has the files that a missing module could be in.
-    pub not_found: BTreeSet<PathBuf>,
+    pub failed_to_open: BTreeSet<PathBuf>,
     /// The file most recently added to `unreadable`. Cargo gives the reason for the failure a few lines
-    /// later, and that reason decides whether the file belongs in `not_found` too.
+    /// later, and that reason decides whether the file belongs in `failed_to_open` too.
     last_unreadable: Option<PathBuf>,
 }
 
@@ -106,7 +106,7 @@ impl Diagnostics {
         }
         self.pointed_at.extend(other.pointed_at);
         self.unreadable.extend(other.unreadable);
-        self.not_found.extend(other.not_found);
+        self.failed_to_open.extend(other.failed_to_open);
     }
 
     /// Prints the part of the text that has not been shown yet.
@@ -119,13 +119,13 @@ impl Diagnostics {
         anstream::adapter::strip_str(&self.text).collect()
     }
 
-    /// Adds a missing module's possible files to `not_found`. Rustc's help for such a module ends with
+    /// Adds a missing module's possible files to `failed_to_open`. Rustc's help for such a module ends with
     /// `create file "a.rs" or "a/mod.rs"`.
     fn look_for_missing_module(&mut self, help: &str) {
         if let Some((_, names)) = help.split_once(", create file ") {
             // When the text is split at its quotation marks, every second piece is a file's name.
             let quoted = names.split('"').skip(1).step_by(2);
-            self.not_found.extend(quoted.map(PathBuf::from));
+            self.failed_to_open.extend(quoted.map(PathBuf::from));
         }
     }
 
@@ -140,7 +140,7 @@ impl Diagnostics {
         }
         // The reason for the failure may be in the same text, or in a later one.
         if text.contains("(os error ") {
-            self.not_found.extend(self.last_unreadable.take());
+            self.failed_to_open.extend(self.last_unreadable.take());
         }
     }
 }

@@ -102,7 +102,7 @@ fn owners_of(file: &Path, graph: &CrateGraph, inputs: &Inputs) -> Result<Vec<Cra
     };
     let owners = graph.ids_where(|it| it.folders.contains(folder));
     if owners.is_empty() {
-        return Err(Reason::Unseen(folder.to_owned()));
+        return Err(Reason::CommandUnknown(folder.to_owned()));
     }
     let normal = normalize(file);
     // If another crate reads this file, or a folder above it, that crate may be out of date too.

@@ -13,7 +13,7 @@ pub enum Reason {
     /// This file has changed. It is in one crate's folder, but another crate reads it.
     ReadByOtherCrate(PathBuf),
     /// The host does not know cargo's rustc command for the crate in this folder.
-    Unseen(PathBuf),
+    CommandUnknown(PathBuf),
     /// This package has a build script, and only cargo knows when that script must run again.
     BuildScript(String),
     /// Cargo's configuration has a `rustc-wrapper`, so the host cannot put in its own wrapper to
@@ -32,7 +32,7 @@ impl fmt::Display for Reason {
             Self::NoGoodBuild => write!(f, "it has yet to succeed"),
             Self::Changed(file) => write!(f, "`{}` has changed", name(file)),
             Self::ReadByOtherCrate(file) => write!(f, "another crate reads `{}`", name(file)),
-            Self::Unseen(folder) => {
+            Self::CommandUnknown(folder) => {
                 let name = name(folder);
                 write!(f, "the host has yet to see how it compiles `{name}`")
             }

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::{fs, thread};
 
 use anyhow::ensure;
-use host_core::assets::{AssetFiles, MAX_DECODED, ReadFile};
+use host_core::assets::{AssetFiles, MAX_ASSET_BYTES, ReadFile};
 use store::MIB;
 
 use super::files;
@@ -80,8 +80,12 @@ fn readers(content: &asset_folder::Listing) -> AssetFiles {
 
 fn reader(path: PathBuf) -> ReadFile {
     Box::new(move || {
-        let fits = fs::metadata(&path)?.len() <= MAX_DECODED as u64;
-        ensure!(fits, "it is over the limit of {} MiB", MAX_DECODED / MIB);
+        let fits = fs::metadata(&path)?.len() <= MAX_ASSET_BYTES as u64;
+        ensure!(
+            fits,
+            "it is over the limit of {} MiB",
+            MAX_ASSET_BYTES / MIB
+        );
         Ok(fs::read(&path)?.into())
     })
 }

@@ -196,7 +196,7 @@ impl SourceWatcher {
     }
 
     /// A handle through which another thread can add files to this watcher.
-    pub fn more(&self) -> ExtraFiles {
+    pub fn extra_files(&self) -> ExtraFiles {
         ExtraFiles {
             sender: self.extra_files.clone(),
             waker: self.watcher.waker(),

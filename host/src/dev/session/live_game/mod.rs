@@ -249,7 +249,7 @@ impl LiveGame {
             // get no quick builds.
             self.holder
                 .launcher()
-                .judge_quick_builds(QuickBuilds::Unfit);
+                .judge_quick_builds(QuickBuilds::Faulted);
         }
         Some(result)
     }

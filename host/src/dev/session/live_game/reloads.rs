@@ -75,7 +75,7 @@ impl LiveGame {
         let past = self.timeline.past(frame)?;
         let mut candidate = self.holder.take()?;
         let is_same_library =
-            !self.timeline.has_reloaded_in_past() && candidate.has_loaded_before();
+            !self.timeline.has_reloaded_while_rewound() && candidate.has_loaded_before();
         // On a return to the newest frame with the same library, the state should be just as it was left.
         let is_as_left = past.is_present && is_same_library;
         // But that frame's `kept` may hold a baseline: the state from before the latest edits to the
@@ -188,7 +188,7 @@ impl LiveGame {
         let accepted = offer.make(candidate, &self.tunables, engine, window)?;
         // The first try failed only because the library was not optimised. So later edits to the code
         // get no quick builds.
-        launcher.judge_quick_builds(QuickBuilds::Unfit);
+        launcher.judge_quick_builds(QuickBuilds::Faulted);
         Ok(accepted)
     }
 

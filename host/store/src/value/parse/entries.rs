@@ -23,7 +23,7 @@ pub(super) fn entries_of_object(
     let OrderedObject(mut given) = expect(json, "an object")?;
     // Most maps are stored in the order of their keys, but a person may type the entries in any order.
     // So sort them by their keys' text. Entries from a serde value are in the map's order already.
-    if origin == Origin::Typed {
+    if origin == Origin::Command {
         given.sort_by(|(first, _), (second, _)| first.cmp(second));
     }
     let mut pairs = Vec::new();
@@ -53,7 +53,7 @@ fn is_text(layout: &Layout, ty: TypeId) -> bool {
     match &layout[ty].kind {
         Kind::Text { .. } | Kind::Scalar(Scalar::Char) => true,
         Kind::Struct(fields) => match &fields[..] {
-            [only] if only.starts_tuple() => is_text(layout, only.ty),
+            [only] if only.is_first_unnamed() => is_text(layout, only.ty),
             _ => false,
         },
         _ => false,

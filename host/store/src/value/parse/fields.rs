@@ -22,7 +22,7 @@ impl Parser<'_> {
         // For a single unnamed field, as in `Score(u32)`, the JSON is the field's value itself, with no
         // array or object round it.
         if let [only] = fields
-            && only.starts_tuple()
+            && only.is_first_unnamed()
         {
             return self.set_field(only, json, bytes);
         }
@@ -77,7 +77,7 @@ impl Parser<'_> {
 /// fields in order. Unnamed fields must come as an array.
 fn given_fields<'a>(fields: &[Field], json: &'a RawValue) -> Result<Object<'a>, PathError> {
     let expects_array = match fields.first() {
-        Some(first) => first.starts_tuple() || json.get().starts_with('['),
+        Some(first) => first.is_first_unnamed() || json.get().starts_with('['),
         None => false,
     };
     if !expects_array {

@@ -33,7 +33,7 @@ type Object<'a> = BTreeMap<String, &'a RawValue>;
 #[derive(Clone, Copy, PartialEq)]
 enum Origin {
     /// Typed in by a person, or sent by a script.
-    Typed,
+    Command,
     /// A stored serde value, which may have fields that the type lacks.
     Serde,
 }
@@ -73,7 +73,7 @@ impl<'a> Parser<'a> {
             heap: Heap::extending(heap),
             guess: NumberGuess::default(),
             has_met_serde: false,
-            origin: Origin::Typed,
+            origin: Origin::Command,
             levels: 0,
         }
     }

@@ -62,7 +62,7 @@ impl Writer {
                     let places = room.places.skip(items_done);
                     if let Err(refusal) = writer.write_row(row, places) {
                         // The refusal's index counts from this row, so add the items before it.
-                        return Err(refusal.after_items(items_done).in_items());
+                        return Err(refusal.after_items(items_done).add_index_step());
                     }
                     items_done += row.len();
                 }
@@ -131,7 +131,7 @@ impl Writer {
             }
             if let Some(item) = item {
                 let written = self.write(item, item_start);
-                written.map_err(|refusal| refusal.at_item(index).in_items())?;
+                written.map_err(|refusal| refusal.at_item(index).add_index_step())?;
             }
         }
         Ok(())

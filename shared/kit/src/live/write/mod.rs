@@ -100,7 +100,7 @@ impl Writer {
                 };
                 let written = self.write_row(items, places);
                 // A refusal's path gains the index of the item that was refused.
-                written.map_err(Refusal::in_items)
+                written.map_err(Refusal::add_index_step)
             }
             View::String(text) => self.write_bytes(text.as_bytes(), to),
             View::Container(container) => self.write_container(container, to),

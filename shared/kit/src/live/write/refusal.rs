@@ -21,7 +21,7 @@ pub struct Refusal {
     problem: Problem,
     /// The steps of the path to the value, from the inside out.
     steps: Vec<String>,
-    /// The index of the item that has the problem. It waits here until [`Refusal::in_items`] turns it
+    /// The index of the item that has the problem. It waits here until [`Refusal::add_index_step`] turns it
     /// into a step.
     item: usize,
 }
@@ -110,7 +110,7 @@ impl Refusal {
     }
 
     /// Adds the step `[index]`, for the item that has been noted.
-    pub(super) fn in_items(mut self: Box<Self>) -> Box<Self> {
+    pub(super) fn add_index_step(mut self: Box<Self>) -> Box<Self> {
         self.steps.push(format!("[{}]", self.item));
         self.item = 0;
         self

@@ -139,8 +139,8 @@ impl Builder {
         // If a file that the build could not find is there now, the verdict is unsure, so that the
         // build is tried again. The file may have been moved away and straight back, which the
         // watcher cannot always see.
-        let mut not_found = diagnostics.not_found.iter().map(in_project);
-        let verdict = if not_found.any(|it| fs::read(it).is_ok()) {
+        let mut failed_to_open = diagnostics.failed_to_open.iter().map(in_project);
+        let verdict = if failed_to_open.any(|it| fs::read(it).is_ok()) {
             Verdict::Unsure
         } else {
             verdict_on(&self.last.sources, Verdict::Failed)

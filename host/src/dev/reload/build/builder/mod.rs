@@ -83,7 +83,7 @@ impl Builder {
             processes: processes.clone(),
             delivery: Delivery::new(launcher.clone(), sender),
             launcher,
-            extra_files: watcher.more(),
+            extra_files: watcher.extra_files(),
             own_orders: orders.clone(),
             last: LastBuild {
                 sources: watcher.latest(),

@@ -56,7 +56,7 @@ impl CrateGraph {
         settings: &Settings,
     ) -> Result<Self, Reason> {
         let Some(game) = commands.iter().position(RustcCommand::is_game) else {
-            return Err(Reason::Unseen(project.root.join("game")));
+            return Err(Reason::CommandUnknown(project.root.join("game")));
         };
         let maker_of = |file| commands.iter().position(|it| it.makes(file)).map(CrateId);
         // For each command, find the other commands whose output it uses.
