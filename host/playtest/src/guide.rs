@@ -6,8 +6,8 @@
 //!
 //! Some rounds go *wide*: they pick a spot from the whole playtest's catalogue, favouring rare sights.
 //! The others belong to an *expedition*, which sets out from one state with an empty catalogue of its
-//! own. Every sight is new to an expedition. So it explores a dungeon's second floor even though the same
-//! positions have been seen on the first.
+//! own. A sight that was seen before the expedition set out is therefore new to it. So it explores a
+//! dungeon's second floor even though the same positions have been seen on the first.
 //!
 //! A *milestone* is a new value of a counter, such as a score or a level's number. At each milestone,
 //! a new expedition sets out.
@@ -27,8 +27,8 @@ use crate::sights::{Sight, Sights, Sort};
 /// The share of the rounds that go wide.
 const WIDE_SHARE: f32 = 0.25;
 
-/// The share of an expedition's rounds that use [`Catalogue::pick_by_part`]. The others use
-/// [`Catalogue::pick_by_sight`].
+/// The share of an expedition's rounds that first pick a *part* of the state, such as `bats`, and then
+/// one of that part's sights. The others pick among all sights at once, most of which are positions.
 const BY_PART_SHARE: f32 = 0.3;
 
 /// How many spots [`Guide::set_out`] picks, before it chooses one for a new expedition.

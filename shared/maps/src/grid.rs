@@ -102,8 +102,10 @@ impl Grid {
     /// A range that contains every cell which reaches into an area, and perhaps a few more. `reach` is
     /// the rectangle that a cell's content may cover, measured from the top left of the cell's box.
     pub fn cells_reaching(&self, area: Rect, reach: Rect) -> CellRange {
-        // A cell reaches into the area only if its centre is within `centers`.
-        let first_center = area.top_left() - reach.bottom_right() + self.cell_size / 2.0;
+        // A cell reaches into the area only if its centre is within `centers`. The first such cell lies
+        // up and to the left, where the bottom right of its content just touches the area's top left.
+        let first_top_left = area.top_left() - reach.bottom_right();
+        let first_center = first_top_left + self.cell_size / 2.0;
         let centers = Rect::at(first_center, area.size() + reach.size());
         let [a, b, c, d] = centers.corners().map(|it| self.cell_at(it));
         // One more cell is added all round, since a staggered grid's lines zigzag.
@@ -116,8 +118,8 @@ impl Grid {
     /// The upright box round a rectangle of cells.
     pub fn area_of_range(&self, range: CellRange) -> Rect {
         let CellRange { min, max } = range;
-        // The range's corners are not enough on a staggered grid. Its first and last lines may be shifted
-        // alike, and the second line then sticks out on the other side.
+        // On a staggered grid, the four corner cells are not enough. If the range's first and last lines
+        // are both shifted, or both unshifted, its second line sticks out past them.
         let second = (min + 1).min(max);
         let mut points = Vec::new();
         for x in [min.x, second.x, max.x] {
@@ -133,6 +135,9 @@ impl Grid {
         match self.layout {
             Layout::Orthogonal { order } => [cell.y * order.y, cell.x * order.x, 0],
             Layout::Isometric => [cell.x + cell.y, cell.x, 0],
+            // If the lines are columns, the shifted cells of a row lie half a cell lower, so they are
+            // drawn after the others. If the lines are rows, the middle number is the same for a whole
+            // row.
             Layout::Staggered(stagger) => [cell.y, stagger.is_shifted(cell).into(), cell.x],
         }
     }
@@ -163,11 +168,14 @@ impl Stagger {
         let half = cell_box.size() / 2.0;
         let away = (point - cell_box.center()).abs();
         let along_line = 1 - self.axis;
-        // `sideways` goes from 0 in the middle to 1 on the straight sides. The edges slant back from the
-        // tip, so a point that is off to one side meets an edge sooner. `towards_tip` allows for that.
+        // This is 0 in the middle, and 1 on the straight sides.
         let sideways = away[along_line] / half[along_line];
-        let towards_tip = away[self.axis] + sideways * self.tip(cell_box.size());
-        sideways.max(towards_tip / half[self.axis])
+        // The further a point is to the side, the nearer the slanted edge is to the middle.
+        let inset = sideways * self.tip(cell_box.size());
+        // So this is 0 in the middle, and 1 all along the slanted edges.
+        let towards_tip = (away[self.axis] + inset) / half[self.axis];
+        // A point must be inside both kinds of edge, so the larger number counts.
+        sideways.max(towards_tip)
     }
 }
 

@@ -24,7 +24,7 @@ pub static LISTENER: OnceLock<fn(PanicReport)> = OnceLock::new();
 pub enum PanicReport {
     /// A panic's backtrace is being made, which takes a while.
     Panicking,
-    /// A thread that the game started has panicked.
+    /// There has been a panic that no entry point will catch, usually on a thread that the game started.
     Stray(Fault),
 }
 
@@ -64,7 +64,8 @@ fn to_text(bytes: Bytes) -> String {
     String::from_utf8_lossy(bytes).into_owned()
 }
 
-/// A panic on a thread that the game started, if there has been one.
+/// Takes the first stray panic, if there has been one. A stray panic is one that no entry point will
+/// catch.
 pub fn take_stray() -> Option<Fault> {
     lock(&STRAY).take()
 }
@@ -80,7 +81,8 @@ pub fn last() -> Option<Fault> {
 /// the game's hook reports the host's panics too. Such a report is preferred to the payload, since only
 /// the report has the location.
 pub fn explain(payload: &dyn Any) -> Fault {
-    // A panic in the host counts as stray, unless it came during a call of the game.
+    // If the host has panicked outside a call of the game, the report is in `STRAY`. If it has panicked
+    // during a call, the report is in `LAST`.
     if let Some(fault) = take_stray() {
         return fault;
     }

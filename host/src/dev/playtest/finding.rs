@@ -31,7 +31,7 @@ pub struct Cause {
     key: String,
 }
 
-/// There is one kind for each variant of [`Trouble`]. A hang is a fault too, but has a kind of its own.
+/// The variants of [`Trouble`], except that hangs are set apart from the other faults.
 #[derive(Clone, Copy, Debug, PartialEq, Hash)]
 pub enum CauseKind {
     Fault { is_in_draw: bool },

@@ -84,14 +84,14 @@ impl<'a> SandboxedGame<'a> {
             Some(it) => Offer::new(&it.state, &it.kept, seed, Purpose::Revisit),
             None => Offer::new(&fresh, &nothing_kept, seed, Purpose::Start),
         };
-        // The game's `start` chooses settings such as the resolution. It is not called for a stored
-        // state, which therefore keeps the settings from the last `start`.
+        // For a fresh game, clear the settings, such as the resolution, since `start` will choose them
+        // again. A stored state gets no `start`, so the engine keeps the settings that it has.
         if stored.is_none() {
             self.engine.replace_settings(&Settings::default());
         }
         // The game reads and writes these saves in memory, and never the real ones.
         self.engine.saves.use_stand_ins(Some(saves));
-        // With no unsaved values, each tunable is as in the source.
+        // No slider or command overrides a tunable here, so each has the value in the source.
         let unsaved_values = "";
         let tunables = Tunables::new(self.playtest.project.root.clone(), unsaved_values);
         let accepted = offer.make(&mut candidate, &tunables, &mut self.engine, &mut NoWindow)?;
@@ -150,7 +150,7 @@ impl<'a> SandboxedGame<'a> {
         }
     }
 
-    /// The next update's input so far, which says what is held down.
+    /// The input that has been gathered for the next update. It says what is held down.
     pub fn input(&mut self) -> &Input {
         self.queue.next_mut()
     }

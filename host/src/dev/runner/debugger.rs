@@ -16,14 +16,14 @@ pub fn look_for(runner: &Child) -> bool {
     let was_known = WAS_EVER_ATTACHED.swap(true, SeqCst);
     if !was_known {
         say!(
-            "a debugger is attached to the game. If it finds no variables, save an edit \
-             and attach again: from now on, builds describe the variables"
+            "a debugger is attached to the game. From now on, builds have full debug information. \
+             If the debugger shows no variables, save an edit and attach again"
         );
     }
     true
 }
 
-/// Whether [`look_for`] has ever found a debugger. If so, later builds describe the variables.
+/// Whether [`look_for`] has ever found a debugger. If so, later builds have full debug information.
 pub fn was_ever_attached() -> bool {
     WAS_EVER_ATTACHED.load(SeqCst)
 }

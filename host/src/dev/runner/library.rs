@@ -35,7 +35,8 @@ pub enum TwinProgress {
     Unwanted,
     Wanted,
     Ready(Arc<Library>),
-    /// The source has changed since the quick build, or the twin has failed to build or been discarded.
+    /// There will be no twin: the source has changed since the quick build, the twin's build has failed,
+    /// or the twin has been discarded.
     Impossible,
 }
 

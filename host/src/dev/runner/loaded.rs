@@ -1,5 +1,5 @@
-//! Loads a game library into this process, and calls it. A runner does so, and with `--in-process` the
-//! host itself does.
+//! Loads a game library into this process, and calls it. This process is a runner or, with
+//! `--in-process`, the host itself.
 
 use std::collections::HashMap;
 use std::path::Path;
@@ -87,7 +87,8 @@ impl Loaded {
         let is_draw = matches!(request.call, Call::Draw(_));
         let call = match request.call {
             Call::Adopt { image, field } => {
-                // The host may have sent only a change, but `shadow` then has the whole image.
+                // The host may have sent only a change. Apply it to `shadow`, and give the game the
+                // whole image.
                 self.update_shadow(image)?;
                 Call::adopt_image(&self.shadow, field)
             }
@@ -97,8 +98,8 @@ impl Loaded {
         // whole state. The host sends only valid states and answers, and stops using a game whose
         // state it finds invalid.
         let output = unsafe { self.instance.call(&call, request.circumstances, answerer) }?;
-        // Find the bytes that the call has changed, and bring `shadow` up to date with them. After a
-        // `draw`, no change is sent to the host.
+        // Find the bytes that the call has changed, and bring `shadow` up to date with them. A `draw`
+        // only reads the state, so there is nothing to compare.
         let link = self.instance.link();
         let change = match link.image() {
             Some(image) if !is_draw => Change::catch_up(&mut self.shadow, image, link.touched()),

@@ -67,7 +67,8 @@ fn share_with(child: &Child, handle: &impl AsRawHandle) -> io::Result<RawHandle>
     let to = child.as_raw_handle();
     let original = handle.as_raw_handle();
     let mut copy = std::ptr::null_mut();
-    // The two zeros ask for no particular access rights, and for a copy that cannot be inherited.
+    // The first zero is the access rights, which `DUPLICATE_SAME_ACCESS` overrides. The second zero
+    // keeps any process that the child starts from inheriting the copy.
     // SAFETY: all three handles are open.
     check(unsafe { DuplicateHandle(from, original, to, &mut copy, 0, 0, DUPLICATE_SAME_ACCESS) })?;
     Ok(copy)
@@ -138,8 +139,8 @@ fn create_job() -> Option<OwnedHandle> {
 
 /// Ends a process from [`spawn_apart`]. Unlike on Unix, this ends only that one process.
 ///
-/// If the process is cargo, its children end with it anyway. If it is rustc, the linker runs on and
-/// holds rustc's output open, so the next build waits for the linker.
+/// Cargo's children end with it anyway, since cargo keeps them in a job of its own. If the process is
+/// rustc, the linker runs on and holds rustc's output open, so the next build waits for the linker.
 pub fn kill_child(child: &mut Child) {
     let _ = child.kill();
 }

@@ -52,7 +52,7 @@ pub(super) fn check_type(
     if facts.depth > MAX_DEPTH {
         return Err(LayoutError::TooDeep);
     }
-    if facts.field_count > MAX_FIELDS || facts.value_count > MAX_ITEMS {
+    if facts.field_count > MAX_FIELDS || facts.max_items > MAX_ITEMS {
         return Err(LayoutError::TooManyFields);
     }
     Ok(facts)
@@ -78,7 +78,7 @@ impl TypeChecker<'_> {
         let is_map_or_set = self.facts.has_keys;
         let name = is_map_or_set.then_some(&described.name);
         self.add_to_identity((SLOT_SIZE, name));
-        self.facts.value_count = 1;
+        self.facts.max_items = 1;
         // A value on the heap can grow, so its capacity is whatever fits in the largest state.
         match &mut described.kind {
             Kind::Serde {} => {}
@@ -173,7 +173,7 @@ impl TypeChecker<'_> {
     fn check_pool(&mut self, pool: &Pool) -> Result<(), LayoutError> {
         let Pool { items, generations } = *pool;
         let item = self.include_child(items.item)?;
-        self.facts.value_count = item.value_count.saturating_mul(items.capacity);
+        self.facts.max_items = item.max_items.saturating_mul(items.capacity);
         self.add_to_identity((items.capacity, items.start, items.stride, generations));
 
         // Each item comes after a number, which is its generation (see `Pool`). `generations` is the
@@ -191,7 +191,7 @@ impl TypeChecker<'_> {
     /// Checks items that lie side by side, after `header` bytes.
     fn check_items(&mut self, items: &Items, header: usize) -> Result<(), LayoutError> {
         let item = self.include_child(items.item)?;
-        self.facts.value_count = item.value_count.max(1).saturating_mul(items.capacity);
+        self.facts.max_items = item.max_items.max(1).saturating_mul(items.capacity);
         self.add_to_identity((items.capacity, items.start));
 
         let all_items = items.capacity.saturating_mul(items.stride);
@@ -208,7 +208,7 @@ impl TypeChecker<'_> {
         let mut spans = Vec::new();
         for field in fields {
             let child = self.include_child(field.ty)?;
-            self.facts.value_count = self.facts.value_count.saturating_add(child.value_count);
+            self.facts.max_items = self.facts.max_items.saturating_add(child.max_items);
             self.add_to_identity((&field.names.name, &field.names.was, field.offset));
 
             let end = field.offset.saturating_add(self.layout[field.ty].size);

@@ -24,11 +24,12 @@ pub(crate) struct Facts {
     pub identity: u128,
     /// How deeply other types are nested in this one, not counting those that it keeps on the heap.
     pub(super) depth: usize,
-    /// How many fields the type has at all depths. A container's item type is counted once, like a field.
+    /// How many fields the type has, nested ones included. An array or other fixed container counts as
+    /// if it had a single field of its item type. What is kept on the heap is not counted.
     pub(super) field_count: usize,
     /// The most items that a value can have. The capacities of nested containers multiply. A container
     /// on the heap counts as one item.
-    pub(super) value_count: usize,
+    pub(super) max_items: usize,
 }
 
 impl Facts {
@@ -49,8 +50,8 @@ impl Facts {
 
     /// Takes account of a type that is directly inside this one.
     ///
-    /// `has_serde` is left to `graph.rs`, which later completes the facts of every type with slots. That
-    /// is enough, since a serde value is always on the heap.
+    /// `has_serde` need not be passed up here. `graph.rs` later works it out for each type that has
+    /// slots, and only such a type can hold a serde value.
     pub(super) fn include(&mut self, child: &Self) {
         self.is_always_valid &= child.is_always_valid;
         self.is_dense &= child.is_dense;

@@ -217,7 +217,7 @@ pub struct Field {
 
 impl Field {
     /// Whether it is the first field of a tuple, or of a struct or variant with unnamed fields.
-    pub(crate) fn is_first_unnamed(&self) -> bool {
+    pub(crate) fn is_tuple_field_0(&self) -> bool {
         self.names.name == "0"
     }
 }

@@ -9,7 +9,8 @@ use crate::migrate::{Kept, Owner, Rules, migrate};
 use crate::snapshot::{self, Snapshot};
 use crate::{Change, Delta, Layout, State, StateError};
 
-/// A recording that has been read and checked, so its entries can be redone in order from `start`.
+/// A recording that has been read and checked, so its entries can be redone in order from `start`. If it
+/// has a `report`, its updates hold only their input, so the game must run them again.
 pub struct Recording {
     /// The number of its first frame.
     pub frame: u64,
@@ -20,8 +21,8 @@ pub struct Recording {
     /// If the recording ends in an update that did not return, this is what that update was given.
     pub failed: Option<UpdateInput>,
     /// The extra facts of a bug report. A shipped game writes them, and so does a playtest that finds a
-    /// fault in `start` or `load`. With a report, the updates have their input, but no changes to
-    /// the state.
+    /// fault in the game's `start` or `load` function. A recording with a report stores each update's
+    /// input, but not what the update did to the state.
     pub report: Option<Report>,
     /// What a playtest has found. `cargo accept` removes this from the file.
     pub finding: Option<String>,
@@ -160,7 +161,8 @@ impl Reader<'_> {
     }
 
     /// Applies a recorded delta and `statics` to the state, and returns both as one change to the image.
-    /// `statics` has new values for the game's statics that are stored with serde. It is usually empty.
+    /// `statics` is empty except in files of format version 1, where it has new values for the game's
+    /// statics that are stored with serde.
     fn apply(&mut self, delta: Delta, statics: SerdeStatics) -> Result<Change, StateError> {
         let new_size = self.new_size.take();
         let change = Change { delta, new_size };
@@ -168,7 +170,7 @@ impl Reader<'_> {
             self.state.apply(&change)?;
             return Ok(change);
         }
-        // Only format version 1 stores such statics apart from the delta. Put them into the image.
+        // Format version 1 only: apply the delta, and then put the statics into the image.
         let before = self.state.clone();
         self.state.apply(&change)?;
         let serde_values = self.state.serde_values();
@@ -178,6 +180,7 @@ impl Reader<'_> {
             values.push((value.slot, &encoded[..]));
         }
         let with_statics = self.state.with_serde_values(values)?;
+        // The statics' old blocks are now unused. `canonical` gives the image without those gaps.
         self.state = State::trusted(before.layout().clone(), with_statics.canonical());
         before.change_to(&self.state).ok_or(StateError::Misfit)
     }

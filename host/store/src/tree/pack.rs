@@ -1,10 +1,12 @@
 //! Turns JSON into MessagePack, to replace an old value. Where the JSON is ambiguous, the old value
 //! serves as an example of what is meant.
 
+use std::collections::HashMap;
+
 use rmpv::Value as Packed;
 use serde_json::{Map, Number, Value as Json};
 
-use super::by_key;
+use super::key_text;
 
 /// JSON cannot say whether the key `"1"` or the text `"NaN"` is meant as a number. The old value
 /// usually settles the question. When it does not, this guess is used.
@@ -95,22 +97,41 @@ fn pack_object(
         Some(Packed::Map(old_entries)) => old_entries,
         _ => &[],
     };
-    // If the old keys are not texts, each new key is read as JSON, so `"7"` becomes the number 7.
+    // A JSON key is always a string. If the old keys are not strings, the text inside a new key's quotes
+    // is parsed as JSON, so `"7"` becomes the number 7.
     let keys_are_json = match old_entries.first() {
         Some((old_key, _)) => !old_key.is_str(),
         None => guess.keys,
     };
-    let old_values = by_key(old_entries);
+    let old_by_name: HashMap<_, _> = old_entries
+        .iter()
+        .map(|(key, value)| (key_text(key), (key, value)))
+        .collect();
 
     let mut packed = Vec::with_capacity(entries.len());
     for (name, value) in entries {
-        let key = if keys_are_json && let Some(key) = pack_key(name) {
-            key
+        // If the old map has this key, reuse the old key, whatever kind the other keys are.
+        if let Some(&(old_key, old_value)) = old_by_name.get(name) {
+            packed.push((old_key.clone(), pack(value, Some(old_value), guess)));
+        } else if keys_are_json && let Some(key) = pack_key(name) {
+            packed.push((key, pack(value, None, guess)));
         } else {
-            name.as_str().into()
-        };
-        let example = old_values.get(name).copied();
-        packed.push((key, pack(value, example, guess)));
+            packed.push((name.as_str().into(), pack(value, None, guess)));
+        }
     }
     Packed::Map(packed)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::tree::Tree;
+
+    #[test]
+    fn a_map_with_keys_of_two_kinds_can_be_set_to_its_own_json() {
+        let potion = Packed::Map(vec![("Potion".into(), 3.into())]);
+        let map = Packed::Map(vec![("Sword".into(), 1.into()), (potion, 2.into())]);
+        let json = serde_json::to_value(Tree(map.clone())).unwrap();
+        assert_eq!(pack(&json, Some(&map), NumberGuess::default()), map);
+    }
 }

@@ -69,7 +69,7 @@ impl Serialize for FieldsOf<'_> {
         let Self(owner) = self;
         let fields = owner.fields();
         if let Some((first, first_value)) = fields.clone().next()
-            && first.is_first_unnamed()
+            && first.is_tuple_field_0()
         {
             if fields.len() == 1 {
                 return first_value.serialize(out);

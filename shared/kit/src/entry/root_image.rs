@@ -12,7 +12,7 @@ use crate::live::view::Fields;
 use crate::live::write::{Writer, Written};
 
 /// The image is written afresh once its heap is this many times as large as the blocks in use.
-const MOST_HEAP_PER_USED_BYTE: usize = 3;
+const MAX_HEAP_TO_USED_RATIO: usize = 3;
 
 /// The heap may exceed the limit above by this many bytes, so a small image is seldom written afresh.
 const HARMLESS_WASTE: usize = 64 * 1024;
@@ -78,7 +78,7 @@ impl RootImage {
 
     fn is_wasteful(&self) -> bool {
         let used: usize = self.heap_used.iter().sum();
-        self.writer.image.heap_size() > MOST_HEAP_PER_USED_BYTE * used + HARMLESS_WASTE
+        self.writer.image.heap_size() > MAX_HEAP_TO_USED_RATIO * used + HARMLESS_WASTE
     }
 }
 
@@ -96,6 +96,8 @@ fn write_fields(
             // The writer adds up the heap that it uses. Starting from 0 gives this field's share.
             writer.heap_used = 0;
             if let Err(refusal) = writer.write(value, offset) {
+                // `in_field` adds the field's name to the path in the error message. It needs the count
+                // because it leaves out the `.0` of a struct that has no other field.
                 let field_count = values.iter().count();
                 return Err(refusal.in_field(field.name, field_count));
             }

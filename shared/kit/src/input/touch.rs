@@ -62,7 +62,7 @@ impl Touches {
             // The emptied place goes to the end, so the other fingers stay in order with no gap.
             self.fingers[index] = Touch::zeroed();
             self.fingers[index..].rotate_left(1);
-            self.count -= 1;
+            self.count = self.down().len() as u32 - 1;
         }
     }
 

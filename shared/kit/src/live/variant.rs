@@ -10,8 +10,9 @@ pub struct Variant {
     pub name: &'static str,
     /// Its earlier names.
     pub was: &'static [&'static str],
-    /// The number that stands for this variant in the enum's tag. Usually that is the number in memory.
-    /// If only the compiler knows the enum's layout, it is the variant's position in the enum.
+    /// The number that stands for this variant in an image, where it is stored as the enum's *tag*.
+    /// Usually it is the number that Rust keeps in memory. Where the kit cannot read that memory, as in
+    /// an enum with data and no `repr`, it is the variant's position in the enum.
     pub discriminant: i128,
     /// Its data.
     pub fields: &'static [Field],

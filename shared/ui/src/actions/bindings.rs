@@ -8,7 +8,7 @@ use kit::collections::{IndexMap, IndexSet};
 use kit::prelude::*;
 
 use super::control::Group;
-use super::{Actions, Control, Defaults};
+use super::{Actions, Control};
 
 /// What all the players have rebound, to keep in a player save.
 ///
@@ -45,13 +45,13 @@ impl<A: Actions> Bindings<A> {
     /// three groups: keys and mouse buttons; a pad's buttons and triggers; and sticks.
     ///
     /// Any other action that has the control loses it. If that leaves the other action with nothing in
-    /// the group, the two actions swap: the other action gets the first of the replaced controls, if any.
-    /// So if the action had this control already, both actions keep it.
+    /// the group, the two swap: the other action gets the first control that `action` had in the group,
+    /// if any. If the two already shared `control`, the swap may hand it back, and both keep it.
     pub fn bind(&mut self, player: usize, action: A, control: impl Into<Control>) {
         let control = control.into();
         let group = control.group();
         let is_in_group = |other: &Control| other.group() == group;
-        let replaced = self.controls(player, action).into_iter().find(is_in_group);
+        let first_replaced = self.controls(player, action).into_iter().find(is_in_group);
         // Take the control from every action that has it. Players share the keyboard, so a key is also
         // taken from the other players. A gamepad's control is not, since each has a pad of their own.
         let shares_device = |&other: &usize| other == player || !control.is_on_gamepad();
@@ -64,7 +64,7 @@ impl<A: Actions> Bindings<A> {
                 // two actions swap controls.
                 controls.retain(|it| is_in_group(it) && *it != control);
                 if controls.is_empty() {
-                    controls.extend(replaced);
+                    controls.extend(first_replaced);
                 }
                 self.choose(other_player, other_action, group, &controls);
             }
@@ -78,7 +78,7 @@ impl<A: Actions> Bindings<A> {
     }
 
     /// Each of a player's actions, with the controls that it has now.
-    pub(crate) fn all(&self, player: usize) -> Defaults<A> {
+    pub(crate) fn all(&self, player: usize) -> Vec<(A, Vec<Control>)> {
         let mut all = A::defaults(player);
         let Some(chosen) = self.chosen.get(player) else {
             return all;

@@ -69,8 +69,8 @@ impl Layout {
         (self.list.height / self.row_height).max(1.0)
     }
 
-    /// The most rows that could show at once. The game may be about to add rows, and the panel would
-    /// then grow. So this allows for a list that is as tall as the screen.
+    /// The most rows that could show at once. This is asked while the game is still listing its rows, so
+    /// the panel may yet grow. It therefore assumes a list as tall as the screen.
     pub fn max_rows_in_view(&self) -> usize {
         let height = self.screen.y.max(self.list.height);
         // One more, since rows may be partly in view at both the top and the bottom.
@@ -169,7 +169,8 @@ impl Layout {
             return part;
         }
         // The gap that was to the right of the part is now to its left.
-        let x = whole.x + whole.right() - part.right();
+        let gap = whole.right() - part.right();
+        let x = whole.x + gap;
         Rect { x, ..part }
     }
 }

@@ -74,7 +74,8 @@ impl SoftwarePainter {
             Paint::Clear(color) => clear(target, &clip, *color),
             Paint::Copy(id) => {
                 if let Some(source) = self.textures.get(id) {
-                    // A copy fills the batch's whole clip, even if some of that lies off the target.
+                    // The scale comes from `batch.clip`, since `clip` has been cut down to fit the
+                    // target.
                     let place = &batch.clip;
                     copy(source, target, &clip, place);
                 }
@@ -123,6 +124,8 @@ fn clear(target: &mut RgbaImage, clip: &Range<UVec2>, color: Color) {
 /// Scales the source up to fill `place`. `clip` is the part of `place` that lies on the target.
 fn copy(source: &RgbaImage, target: &mut RgbaImage, clip: &Range<UVec2>, place: &Range<UVec2>) {
     let scale = (place.end - place.start) / UVec2::from(source.dimensions());
+    // A scale is 0 only if `place` is empty. With no height, the loop does not run. With no width it
+    // does run, and `chunks_mut(0)` would panic.
     let pixels_per_texel = scale.x.max(1) as usize;
     for y in clip.start.y..clip.end.y {
         let source_y = (y - place.start.y) / scale.y;

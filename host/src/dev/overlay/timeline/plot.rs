@@ -13,7 +13,7 @@ const TITLE_HEIGHT: f32 = 16.0;
 const THICKNESS: f32 = 1.5;
 
 /// The lowest and the highest of some numbers.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy)]
 struct Extremes {
     low: f64,
     high: f64,
@@ -22,8 +22,10 @@ struct Extremes {
 /// Paints the curve, and a title that gives the number's value in the frame `now`.
 pub fn paint(painter: &Painter, area: Rect, scale: Scale, plot: &Plot, now: u64) {
     let shown = scale.first_frame()..=scale.last_frame();
-    let range = extremes_in(plot, shown).unwrap_or_default();
-    paint_curve(painter, area, scale, plot, range);
+    let range = extremes_in(plot, shown);
+    if let Some(range) = range {
+        paint_curve(painter, area, scale, plot, range);
+    }
     paint_title(painter, area, plot, now, range);
 }
 
@@ -78,7 +80,7 @@ fn y_of(number: f64, range: Extremes, area: Rect) -> f32 {
     }
 }
 
-fn paint_title(painter: &Painter, area: Rect, plot: &Plot, now: u64, range: Extremes) {
+fn paint_title(painter: &Painter, area: Rect, plot: &Plot, now: u64, range: Option<Extremes>) {
     let font = FontId::proportional(13.0);
     let write = |at, text, color| painter.text(at, Align2::LEFT_TOP, text, font.clone(), color);
     let value = match number_at(plot, now) {
@@ -87,8 +89,10 @@ fn paint_title(painter: &Painter, area: Rect, plot: &Plot, now: u64, range: Extr
     };
     let corner = area.left_top() + vec2(8.0, -2.0);
     let title_area = write(corner, format!("{} = {value}", plot.path), ACCENT);
-    let beside = title_area.right_top() + vec2(14.0, 0.0);
-    write(beside, format!("from {} to {}", range.low, range.high), DIM);
+    if let Some(Extremes { low, high }) = range {
+        let beside = title_area.right_top() + vec2(14.0, 0.0);
+        write(beside, format!("from {low} to {high}"), DIM);
+    }
 }
 
 /// The extremes of the finite numbers in these frames, or `None` if no frame has a finite number.

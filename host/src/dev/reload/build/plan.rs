@@ -56,11 +56,11 @@ pub fn plan(last: &LastBuild, disk: &Sources) -> Plan {
 /// Whether `Cargo.lock` has changed. What cargo wrote during the host's own build does not count.
 fn has_lock_changed(last: &LastBuild, disk: &Sources) -> bool {
     let hash_in = |sources: &Sources| sources.lock_file().and_then(|it| it.hash);
-    let differs_from_cargos = hash_in(disk) != last.lock_hash;
-    // That alone proves nothing, since the scan `disk` may have been taken before cargo rewrote the file.
-    // So a change counts only if the file also differs from the one that the last plan saw.
+    let differs_from_what_cargo_left = hash_in(disk) != last.lock_hash;
+    // A scan from before cargo rewrote the file also differs from what cargo left. But such a scan still
+    // has the same hash as at the last plan.
     let differs_from_last_plan = hash_in(disk) != hash_in(&last.sources);
-    differs_from_cargos && differs_from_last_plan
+    differs_from_what_cargo_left && differs_from_last_plan
 }
 
 fn needs_build(last: &LastBuild, disk: &Sources) -> bool {
@@ -95,9 +95,11 @@ fn outdated_crates(last: &LastBuild, disk: &Sources) -> Result<BTreeSet<CrateId>
 
 /// The crates that a file belongs to. An error says why a change to the file needs cargo.
 fn owners_of(file: &Path, graph: &CrateGraph, inputs: &Inputs) -> Result<Vec<CrateId>, Reason> {
-    let is_for_cargo = file.ends_with("Cargo.toml") || file.ends_with("build.rs");
+    // Only a `build.rs` beside the manifest is a build script. One in `src` is an ordinary module.
+    let is_for_cargo =
+        |folder: &Path| file.ends_with("Cargo.toml") || file == folder.join("build.rs");
     let folder = match inputs.crate_of(file) {
-        Some(folder) if !is_for_cargo => folder,
+        Some(folder) if !is_for_cargo(folder) => folder,
         _ => return Err(Reason::Changed(file.to_owned())),
     };
     let owners = graph.ids_where(|it| it.folders.contains(folder));

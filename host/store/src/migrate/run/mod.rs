@@ -58,8 +58,8 @@ pub(super) fn run(plan: &Plan, old: Value, (layout, ty): Typed) -> Option<(Vec<u
     // Each value that was set aside counts towards its field's note.
     for (index, keep) in plan.keeps.iter().enumerate() {
         if let Some(note) = keep.note {
-            let value_count = findings.columns[index].len + findings.nested[index].len();
-            findings.counts[note] += value_count;
+            let max_items = findings.columns[index].len + findings.nested[index].len();
+            findings.counts[note] += max_items;
         }
     }
     if heap.is_overfull {

@@ -53,7 +53,7 @@ fn is_text(layout: &Layout, ty: TypeId) -> bool {
     match &layout[ty].kind {
         Kind::Text { .. } | Kind::Scalar(Scalar::Char) => true,
         Kind::Struct(fields) => match &fields[..] {
-            [only] if only.is_first_unnamed() => is_text(layout, only.ty),
+            [only] if only.is_tuple_field_0() => is_text(layout, only.ty),
             _ => false,
         },
         _ => false,

@@ -15,19 +15,19 @@ impl Parser<'_> {
         json: &RawValue,
         bytes: &mut [u8],
     ) -> WriteResult {
-        // Serde writes a unit struct as `null`.
-        if fields.is_empty() && json.get() == "null" {
+        // Serde writes a unit struct as `null` in JSON, and as an empty array in MessagePack.
+        if fields.is_empty() && matches!(json.get(), "null" | "[]") {
             return Ok(());
         }
         // For a single unnamed field, as in `Score(u32)`, the JSON is the field's value itself, with no
         // array or object round it.
         if let [only] = fields
-            && only.is_first_unnamed()
+            && only.is_tuple_field_0()
         {
             return self.set_field(only, json, bytes);
         }
         for (name, json) in given_fields(fields, json)? {
-            let Some(field) = fields.iter().find(|it| it.names.name == name) else {
+            let Some(field) = self.find_named(fields, |it| &it.names, &name) else {
                 // A stored serde value may have fields that the type no longer has.
                 if self.origin == Origin::Serde {
                     continue;
@@ -39,6 +39,21 @@ impl Parser<'_> {
             written.map_err(|error| error.in_field(&name))?;
         }
         Ok(())
+    }
+
+    /// Finds the field or the variant that the JSON calls `name`. A stored serde value may use a name from
+    /// before a rename, which `#[live(was = "…")]` gives.
+    fn find_named<'m, M>(
+        &self,
+        members: &'m [M],
+        names_of: fn(&M) -> &Names,
+        name: &String,
+    ) -> Option<&'m M> {
+        let current = members.iter().find(|it| names_of(it).name == *name);
+        if current.is_some() || self.origin != Origin::Serde {
+            return current;
+        }
+        members.iter().find(|it| names_of(it).was.contains(name))
     }
 
     fn set_field(&mut self, field: &Field, json: &RawValue, bytes: &mut [u8]) -> WriteResult {
@@ -53,7 +68,7 @@ impl Parser<'_> {
         bytes: &mut [u8],
     ) -> WriteResult {
         let GivenVariant { name, fields } = given_variant(json)?;
-        let Some(variant) = kind.variants.iter().find(|it| it.names.name == name) else {
+        let Some(variant) = self.find_named(&kind.variants, |it| &it.names, &name) else {
             let known = kind.variants.iter().map(|it| &it.names);
             return Err(unknown_name("variant", &name, known));
         };
@@ -77,7 +92,7 @@ impl Parser<'_> {
 /// fields in order. Unnamed fields must come as an array.
 fn given_fields<'a>(fields: &[Field], json: &'a RawValue) -> Result<Object<'a>, PathError> {
     let expects_array = match fields.first() {
-        Some(first) => first.is_first_unnamed() || json.get().starts_with('['),
+        Some(first) => first.is_tuple_field_0() || json.get().starts_with('['),
         None => false,
     };
     if !expects_array {
@@ -110,8 +125,46 @@ fn given_variant(json: &RawValue) -> Result<GivenVariant<'_>, PathError> {
 /// The error for a name that is not among the `known` names. `what` is "field" or "variant".
 fn unknown_name<'a>(what: &str, name: &str, known: impl Iterator<Item = &'a Names>) -> PathError {
     let known: Vec<_> = known.map(|it| it.name.as_str()).collect();
+    if known.is_empty() {
+        return PathError::new(format!("there is no {what} `{name}`; there are no {what}s"));
+    }
     let known = known.join(", ");
     PathError::new(format!(
         "there is no {what} `{name}`; the {what}s are {known}"
     ))
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::tree::Tree;
+    use crate::value::parse::fresh_from_serde;
+    use crate::{Layout, Value};
+
+    /// An enum whose variant `Hero` was `Player`, and whose field `health` was `hp`.
+    const RENAMED: &str = r#"{"types": [
+        {"name": "u8", "size": 1, "kind": {"scalar": "u8"}},
+        {"name": "Thing", "size": 2, "kind": {"enum": {"tag_size": 1, "variants": [
+            {"name": "Hero", "was": ["Player"], "tag": 0, "fields": [
+                {"name": "health", "was": ["hp"], "type": 0, "offset": 1}
+            ]}
+        ]}}}
+    ]}"#;
+
+    #[test]
+    fn a_serde_value_follows_renames() {
+        let layout = Layout::read(RENAMED, &[]).unwrap();
+        let image = fresh_from_serde(&layout, layout.root(), r#"{"Player":{"hp":7}}"#).unwrap();
+        let value = Value::new(&layout, layout.root(), &image);
+        assert_eq!(value.json(), r#"{"Hero":{"health":7}}"#);
+    }
+
+    #[test]
+    fn a_unit_struct_is_read_as_message_pack_has_it() {
+        #[derive(serde::Serialize)]
+        struct Marker;
+        let tree = Tree::decode(&rmp_serde::to_vec(&Marker).unwrap()).unwrap();
+        let unit = r#"{"types": [{"name": "Marker", "size": 0, "kind": {"struct": []}}]}"#;
+        let layout = Layout::read(unit, &[]).unwrap();
+        assert!(fresh_from_serde(&layout, layout.root(), &tree.json_in_order()).is_ok());
+    }
 }

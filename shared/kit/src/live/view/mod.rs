@@ -1,7 +1,7 @@
 //! Looking into a value whose type is known only by its *shape*: the type's layout, as data.
 //!
-//! The types here hold raw addresses, and guarantee that those addresses have valid values for the
-//! lifetime `'a`. So the code that writes an image can use these types with no `unsafe` of its own.
+//! The types here hold raw addresses, and guarantee that each points to a valid value for the lifetime
+//! `'a`. So the code that writes an image can use these types with no `unsafe` of its own.
 
 mod containers;
 mod fields;
