@@ -33,6 +33,17 @@ struct Reading {
     repeat: Repeat,
 }
 
+/// What all of one action's controls are doing in this update.
+#[derive(Clone, Copy, Default)]
+struct Push {
+    /// The greatest amount of any control.
+    amount: f32,
+    /// The greatest amount of a stick, a trigger or a finger. These do not report their own presses.
+    analog_amount: f32,
+    /// Whether a key or a button has gone down. After a quick tap it is up again, and its amount is 0.
+    was_pressed: bool,
+}
+
 impl<A: Actions> Controls<A> {
     /// Reads one update's input, for the player with this number.
     pub fn update(&mut self, player: usize, bindings: &Bindings<A>, input: &Input) {
@@ -62,15 +73,14 @@ impl<A: Actions> Controls<A> {
             if ignores_mouse {
                 controls.retain(|it| !matches!(it, Control::Mouse(_)));
             }
-            let mut amount: f32 = 0.0;
-            for control in &controls {
-                amount = amount.max(control.amount(input, pads));
+            let mut push = Push::default();
+            for &control in &controls {
+                push.add_control(control, input, pads);
             }
-            for (_, touch_amount) in touched.iter().filter(|&&(it, _)| it == action) {
-                amount = amount.max(*touch_amount);
+            for &(_, amount) in touched.iter().filter(|&&(it, _)| it == action) {
+                push.add_analog(amount);
             }
-            let was_pressed = controls.iter().any(|it| it.was_pressed(input, pads));
-            let reading = self.reading(action).next(amount, was_pressed);
+            let reading = self.reading(action).next(push);
             if reading != Reading::fresh() {
                 readings.push((action, reading));
             }
@@ -136,13 +146,37 @@ impl<A: Actions> Controls<A> {
     }
 }
 
+impl Push {
+    fn add_control(&mut self, control: Control, input: &Input, pads: &[Gamepad]) {
+        let amount = control.amount(input, pads);
+        if let Control::Axis(_) = control {
+            self.add_analog(amount);
+        } else {
+            self.amount = self.amount.max(amount);
+            self.was_pressed |= control.was_pressed(input, pads);
+        }
+    }
+
+    fn add_analog(&mut self, amount: f32) {
+        self.amount = self.amount.max(amount);
+        self.analog_amount = self.analog_amount.max(amount);
+    }
+}
+
 impl Reading {
-    /// The reading of the next update. `was_pressed` is needed besides `amount`, since a quick tap may
-    /// begin and end between two updates, and its amount is then 0.
-    fn next(self, amount: f32, was_pressed: bool) -> Self {
+    /// The reading of the next update.
+    fn next(self, push: Push) -> Self {
+        let Push {
+            amount,
+            analog_amount,
+            was_pressed,
+        } = push;
         let threshold = if self.is_held { RELEASE_AT } else { PRESS_AT };
         let is_held = amount >= threshold;
-        let is_pressed = was_pressed || (is_held && !self.is_held);
+        // A key that is merely down is no press, even if this action has not seen it before. It may have
+        // just been bound to the action, or have opened the screen that these controls are for.
+        let has_analog_press = analog_amount >= PRESS_AT && !self.is_held;
+        let is_pressed = was_pressed || has_analog_press;
         let mut repeat = self.repeat;
         if !is_held {
             repeat = Repeat::IDLE;

@@ -49,7 +49,8 @@ pub struct Menu {
     /// The index of the chosen row.
     chosen: usize,
     /// The chosen row's label, which is used to find that row again if rows are added or removed.
-    chosen_label: String,
+    /// It is `None` just after a row has been chosen by its index.
+    chosen_label: Option<String>,
     /// The rows that are in view. No others are kept, so a long list costs little more than a short one.
     shown: Vec<Row>,
     /// The index of the first row in `shown`.
@@ -148,7 +149,7 @@ impl Menu {
     pub fn choose(&mut self, index: usize) {
         self.chosen = index;
         // Otherwise the old row could be found by its label, and be chosen again.
-        self.chosen_label.clear();
+        self.chosen_label = None;
         self.mode = Mode::Browsing;
         self.letters_after_caret = 0;
         self.must_reveal_chosen = true;

@@ -101,13 +101,15 @@ impl<'a> Rows<'a> {
             let notch = notch_of(before) + self.forward_step(request) as f32;
             after = (notch / NOTCHES).clamp(0.0, 1.0);
         }
+        let old_value = *value;
         if after != before {
             *value = lerp(start, end, after);
         }
         self.add(label, || Value::Slider(after));
         // A drag changes the value in every update, so play the sound only once for each notch.
         self.play_move_sound_if(notch_of(after) != notch_of(before));
-        after != before
+        // Rounding can make the two fractions differ though they give the same value.
+        after != before && *value != old_value
     }
 
     /// Steps through some values, each with its name. Returns whether the value has changed.
@@ -174,15 +176,17 @@ impl<'a> Rows<'a> {
     /// again by its label. Otherwise the chosen index stays, but is limited to that of the last row.
     pub(super) fn end(self) {
         let menu = self.menu;
-        let rows_came_or_went = self.count != menu.count;
-        // `Menu::choose` clears the label, so that the old label cannot override the new index.
-        let was_chosen_by_index = menu.chosen_label.is_empty();
         let chosen_before = menu.chosen;
+        // The chosen row can have moved only as far as rows have come or gone. A row with the same label
+        // that is further away is another row.
+        let rows_gone = menu.count.saturating_sub(self.count);
+        let rows_come = self.count.saturating_sub(menu.count);
+        let within_reach = chosen_before.saturating_sub(rows_gone)..=chosen_before + rows_come;
         match self.index_of_chosen_label {
-            Some(index) if rows_came_or_went && !was_chosen_by_index => menu.chosen = index,
+            Some(index) if within_reach.contains(&index) => menu.chosen = index,
             _ => {
                 menu.chosen = menu.chosen.min(self.count.saturating_sub(1));
-                menu.chosen_label = self.label_at_chosen.unwrap_or_default();
+                menu.chosen_label = self.label_at_chosen;
             }
         }
         if !self.stays_busy {
@@ -241,7 +245,8 @@ impl<'a> Rows<'a> {
             self.label_at_chosen = Some(label.to_owned());
         }
         let is_nearer = |best: usize| index.abs_diff(chosen) < best.abs_diff(chosen);
-        if label == self.menu.chosen_label && self.index_of_chosen_label.is_none_or(is_nearer) {
+        let has_chosen_label = self.menu.chosen_label.as_deref() == Some(label);
+        if has_chosen_label && self.index_of_chosen_label.is_none_or(is_nearer) {
             self.index_of_chosen_label = Some(index);
         }
         if index >= self.first_shown && self.shown.len() < self.layout.max_rows_in_view() {

@@ -97,3 +97,15 @@ fn an_action_repeats_exactly_as_its_key_does() {
     }
     assert_eq!(repeats, [0, 24, 28, 32]);
 }
+
+#[test]
+fn a_key_that_is_down_already_is_no_press_for_fresh_controls() {
+    let mut player = Player::new(0);
+    player.after(|input| input.press(Key::Space));
+    player.controls = Controls::fresh();
+    for _ in 0..60 {
+        let controls = player.after(|_| {});
+        assert!(controls.held(Action::Jump));
+        assert!(!controls.pressed(Action::Jump) && !controls.repeated(Action::Jump));
+    }
+}

@@ -137,3 +137,16 @@ fn when_the_last_row_goes_the_one_above_is_chosen() {
     open.tap(Key::Return);
     assert_eq!(open.values.pressed, ["1"]);
 }
+
+#[test]
+fn removing_the_chosen_row_chooses_a_neighbour_and_not_a_distant_namesake() {
+    let mut open = Open::buttons(0);
+    open.values.labels = ["Potion", "Sword", "Key", "Potion"]
+        .map(String::from)
+        .into();
+    open.update();
+    open.values.labels.remove(0);
+    open.update();
+    open.tap(Key::Return);
+    assert_eq!(open.values.pressed, ["Sword"]);
+}

@@ -96,3 +96,16 @@ fn a_tap_beside_the_menu_goes_back_and_a_click_does_not() {
     open.click(vec2(300.0, 300.0));
     assert_eq!(open.values.backs, 1);
 }
+
+#[test]
+fn a_slider_that_is_held_still_reports_one_change() {
+    for x in 110..120 {
+        let mut open = Open::new(|rows, values| {
+            values.index += u32::from(rows.slider("Zoom", &mut values.number, 1.0..=2.0));
+        });
+        open.point(in_row(0, x as f32));
+        open.input.mouse.buttons.press(MouseButton::Left as usize);
+        open.wait(5);
+        assert_eq!(open.values.index, 1, "at {x}");
+    }
+}

@@ -106,3 +106,17 @@ fn delete_asks_to_erase_the_row_only_once_its_text_is_empty() {
     open.tap(Key::Delete);
     assert!(open.values.is_on);
 }
+
+#[test]
+fn a_row_with_no_label_stays_chosen_when_a_row_appears_above_it() {
+    let mut open = Open::new(|rows, values| {
+        if !values.text.is_empty() {
+            rows.button("Clear");
+        }
+        rows.text("", &mut values.text, 6);
+    });
+    type_in(&mut open, "a");
+    open.update();
+    type_in(&mut open, "b");
+    assert_eq!(open.values.text, "ab");
+}
