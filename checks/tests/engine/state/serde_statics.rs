@@ -229,3 +229,46 @@ fn an_author_at_a_window_finds_the_game_paused_when_a_value_no_longer_decodes() 
             .any(|it| it.starts_with("update") && it.ends_with("of 2"))
     );
 }
+
+/// The source of [`with_world`], with `World` and `Bat` made into ordinary state.
+fn without_serde(project: &Project) -> String {
+    let source = project.read(LIB);
+    let derived = source.replace("serde::Serialize, serde::Deserialize", "Live");
+    derived.replace("live_static(serde)", "live_static")
+}
+
+#[test]
+fn a_field_that_is_renamed_as_serde_comes_off_is_reported_and_comes_back_with_was() {
+    let project = with_world();
+    let mut host = project.start(&[]);
+    host.ok("step 2");
+    let source = without_serde(&project).replace("bat.hp", "bat.health");
+    project.write(LIB, source.replace("{ hp:", "{ health:"));
+    assert_says(host.reloaded(), "WORLD: lost fields of its serde value");
+    project.edit(LIB, "{ health:", r#"{ #[live(was = "hp")] health:"#);
+    host.reloaded();
+    assert_eq!(host.get("WORLD.bats[1].health"), 2);
+}
+
+#[test]
+fn serde_can_move_from_a_static_to_one_of_its_fields() {
+    let project = with_world();
+    let mut host = project.start(&[]);
+    host.ok(r#"set WORLD.names {"7":"ann"}"#);
+    let source = without_serde(&project);
+    project.write(LIB, source.replace(" names:", " #[live(serde)] names:"));
+    host.reloaded();
+    assert_eq!(host.get("WORLD.names[7]"), "ann");
+}
+
+#[test]
+fn null_leaves_a_new_serde_value_at_its_default() {
+    let project = Project::fixture();
+    let items = "#[derive(Live)] struct Boss { #[live(serde, default = 7)] body: u8 }
+        #[live_static] static BOSS: Option<Boss>;";
+    project.add(LIB, "items", items);
+    let mut host = project.start(&[]);
+    // This is what the inspector sends when the option is ticked.
+    host.ok(r#"set BOSS {"body":null}"#);
+    assert_eq!(host.get("BOSS.body"), 7);
+}

@@ -23,7 +23,7 @@ pub(super) struct Baseline {
     pub kept: Kept,
     /// The layouts that `state` has been migrated to, oldest first.
     pub layouts: Vec<Arc<Layout>>,
-    /// The hand edits that could not be copied into `state`. Each migration repeats them.
+    /// The hand edits that each migration repeats. Most are those that could not be copied into `state`.
     pub edits: Vec<Repeated>,
     /// The losses and likely mistakes that the author has already been told of.
     pub risks: Vec<Note>,
@@ -36,8 +36,8 @@ pub(super) struct Repeated {
     /// The type of the number that the edit set, if it set one. The edit is repeated only on a number of
     /// that type, since its JSON may mean something else for another type.
     pub scalar: Option<Scalar>,
-    /// Whether the edit's JSON was also used to set the number in the baseline's state. That is done when
-    /// the number has another type there, so that it cannot be copied.
+    /// Whether the baseline's state has the edit's result too. If so, nothing is lost when the edit
+    /// cannot be repeated.
     pub is_in_baseline: bool,
 }
 
@@ -54,6 +54,7 @@ impl Baseline {
             if is_copied {
                 // The copy includes the result of any earlier edits inside the part.
                 self.edits.retain(|it| !it.edit.path.starts_with(&part));
+                self.guard_against_new_default(edit, now);
                 return;
             }
         }
@@ -63,6 +64,10 @@ impl Baseline {
             last.scalar.is_some() && last.edit.verb == edit.verb && last.edit.path == edit.path
         };
         self.edits.pop_if(is_superseded);
+        // An earlier edit of this part need not be repeated if the baseline has its result. Repeating it
+        // could even undo the new edit, in a layout where the new edit cannot be repeated.
+        self.edits
+            .retain(|it| !it.is_in_baseline || it.edit.path != part);
         let scalar = scalar_at(&part, now);
         // A number that has another type in the baseline cannot be copied there. But the edit's JSON
         // may suit that type too, and then the number can be set from the JSON.
@@ -75,6 +80,22 @@ impl Baseline {
             scalar,
             is_in_baseline,
         });
+    }
+
+    /// A copied value may equal its old default, and a migration would then give it the new default. To
+    /// undo that, an edit that sets a single value is repeated as well as copied.
+    fn guard_against_new_default(&mut self, edit: &HandEdit, now: &State) {
+        let Ok((value, _)) = now.root().find(&edit.path) else {
+            return;
+        };
+        let has_parts = value.fields().len() > 0 || value.item(0).is_some();
+        if edit.verb == Verb::Set && !has_parts {
+            self.edits.push(Repeated {
+                edit: edit.clone(),
+                scalar: scalar_at(&edit.path, now),
+                is_in_baseline: true,
+            });
+        }
     }
 
     /// Whether a repeated edit is at `path`, inside the part at `path`, or at a parent of that part.

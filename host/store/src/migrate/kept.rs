@@ -91,6 +91,10 @@ impl Kept {
     /// Takes over what was kept for a state that has been replaced, as by a reset. Only the values that
     /// would survive an update are added, and a value that is already here takes precedence.
     pub fn inherit(&mut self, replaced: &Self) {
+        // The next code edit may start from the baseline, so the baseline needs these values too.
+        if let Some(baseline) = &mut self.baseline {
+            baseline.kept.inherit(replaced);
+        }
         let replaced = replaced.lasting();
         for field in replaced.fields {
             self.add_older(field);

@@ -13,9 +13,9 @@ use crate::layout::{Field, Names, Variant};
 /// as in a swap. A name that is only in `new` finds its source by its own `was`. Failing that, it takes
 /// the value of a removed name whose `was` lists it, so undoing a rename also works.
 pub fn sources(old: &[&Names], new: &[&Names]) -> Vec<Option<usize>> {
-    let old_names = old.iter().map(|it| it.name.as_str());
-    let positions: HashMap<&str, usize> = old_names.zip(0..).collect();
-    let claims = standing_claims(old, new, &positions);
+    let positions = positions_of(old);
+    let mut claims = standing_claims(old, new, &positions);
+    undo_chains_of_renames(&mut claims, old, new);
     let taken: HashSet<usize> = claims.iter().flatten().copied().collect();
 
     // If an old name is gone, the author may have undone a rename. So its value is offered under each
@@ -62,6 +62,49 @@ pub fn variant_targets(old: &[&Names], new: &[&Names]) -> Vec<Option<usize>> {
     targets
 }
 
+/// Adds claims that undo renames in which one name took over another's name.
+///
+/// Say that `speed` was renamed to `walk`, and `boost` to `speed`. If the new names are `speed` and
+/// `boost` again, then `speed` must take the value of `walk`, and not keep its own.
+fn undo_chains_of_renames(claims: &mut [Option<usize>], old: &[&Names], new: &[&Names]) {
+    let old_positions = positions_of(old);
+    let new_positions = positions_of(new);
+    // Finds the new name that an old value had before its rename. A new name with a `was` of its own
+    // is no undoing.
+    let former_owner = |value: usize| {
+        let mut former = old[value]
+            .was
+            .iter()
+            .filter_map(|it| new_positions.get(it.as_str()));
+        former.find(|&&owner| new[owner].was.is_empty()).copied()
+    };
+    let is_gone = |&value: &usize| !new_positions.contains_key(old[value].name.as_str());
+    let claimed: HashSet<usize> = claims.iter().flatten().copied().collect();
+    for first in (0..old.len()).filter(is_gone) {
+        // Each link is a new name and the value that goes back to it. That name's present value is next.
+        let mut chain = Vec::new();
+        let mut next = Some(first);
+        while let Some(value) = next
+            && !claimed.contains(&value)
+            && chain.len() < old.len()
+            && let Some(owner) = former_owner(value)
+        {
+            chain.push((owner, value));
+            next = old_positions.get(new[owner].name.as_str()).copied();
+        }
+        // The chain counts only if it ends at a name that has no present value to lose.
+        if next.is_none() && chain.len() > 1 {
+            for (owner, value) in chain {
+                claims[owner] = Some(value);
+            }
+        }
+    }
+}
+
+fn positions_of<'a>(all: &[&'a Names]) -> HashMap<&'a str, usize> {
+    all.iter().map(|it| it.name.as_str()).zip(0..).collect()
+}
+
 /// For each new name, its *claim*: the position of the old name whose value it takes with `was`. Only
 /// the claims that stand after [`drop_needless_claims`] are returned.
 fn standing_claims(
@@ -87,8 +130,7 @@ fn standing_claims(
 /// Drops the claim of each name that can keep its own value instead. A name can do so if it is in both
 /// lists and no other name claims its value. In a swap both values are claimed, so both claims stand.
 fn drop_needless_claims(claims: &mut [Option<usize>], old: &[&Names], new: &[&Names]) {
-    let new_names = new.iter().map(|it| it.name.as_str());
-    let new_positions: HashMap<&str, usize> = new_names.zip(0..).collect();
+    let new_positions = positions_of(new);
     // For each old value, how many names claim it.
     let mut claim_counts = vec![0; old.len()];
     for &claimed in claims.iter().flatten() {

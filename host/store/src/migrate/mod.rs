@@ -144,7 +144,7 @@ fn unmigrated(old: &State, layout: &Arc<Layout>, kept: &Kept) -> Migration {
 }
 
 fn from_serde(tree: &Tree, layout: &Arc<Layout>) -> Result<Migration, MigrationError> {
-    let image = parse::fresh_from_serde(layout, layout.root(), &tree.json_in_order())?;
+    let image = parse::fresh_from_serde(layout, layout.root(), tree)?.image;
     Ok(Migration {
         state: State::trusted(layout.clone(), image),
         kept: Kept::default(),

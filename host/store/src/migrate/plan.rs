@@ -66,8 +66,9 @@ pub(super) enum Step<'a> {
     Convert { from: usize, to: usize, old: Scalar, new: Scalar, inexact: NoteId },
     /// Copies a text into another text type. `cut` counts the texts that do not fit.
     Text { from: usize, to: usize, old: &'a Type, new: &'a Type, cut: NoteId },
-    /// Reads a serde value into an ordinary type. `failed` counts the values that cannot be read.
-    FromSerde { from: usize, to: usize, ty: Typed<'a>, failed: NoteId },
+    /// Reads a serde value into an ordinary type. `failed` counts the values that cannot be read, and
+    /// `partial` counts those with fields that the type lacks.
+    FromSerde { from: usize, to: usize, ty: Typed<'a>, failed: NoteId, partial: NoteId },
     /// Runs the arm for the old value's tag, as a `match` does. The arms are sorted by tag.
     Switch { from: usize, tag_size: usize, arms: Vec<(u64, Vec<Step<'a>>)> },
     /// Runs `then` if the old value equals the image `value`, and `otherwise` if it does not.

@@ -1,5 +1,7 @@
 //! Writes a serde value as JSON. The value is held as MessagePack, whose type is called `Packed` here.
 
+use std::collections::HashMap;
+
 use rmpv::Value as Packed;
 use serde::{Serialize, Serializer};
 
@@ -8,9 +10,28 @@ use super::{Tree, by_key};
 impl Tree {
     /// The value as JSON text, with each map's entries in the order in which they are stored.
     pub fn json_in_order(&self) -> String {
-        let json = AsJson::new(&self.0, MapOrder::Stored);
-        serde_json::to_string(&json).expect("every key is a string")
+        json_in_order(&self.0)
     }
+
+    /// The value and every part within it, each under the text that [`Tree::json_in_order`] has for it.
+    pub(crate) fn parts_by_json(&self) -> HashMap<String, &Packed> {
+        let mut parts = HashMap::new();
+        let mut unvisited = vec![&self.0];
+        while let Some(part) = unvisited.pop() {
+            parts.insert(json_in_order(part), part);
+            match part {
+                Packed::Array(items) => unvisited.extend(items),
+                Packed::Map(entries) => unvisited.extend(entries.iter().map(|(_, value)| value)),
+                _ => {}
+            }
+        }
+        parts
+    }
+}
+
+fn json_in_order(value: &Packed) -> String {
+    let json = AsJson::new(value, MapOrder::Stored);
+    serde_json::to_string(&json).expect("every key is a string")
 }
 
 impl Serialize for Tree {

@@ -58,9 +58,7 @@ impl Tree {
         // Where the JSON is ambiguous, the old value shows what kind of value belongs here.
         let example = Some(&*part);
         *part = pack(&json, example, guess);
-        let mut bytes = Vec::new();
-        rmpv::encode::write_value(&mut bytes, &self.0).expect("writing to memory works");
-        Ok(bytes)
+        Ok(encode(&self.0))
     }
 
     fn find(&mut self, path: &[Segment]) -> Result<&mut Packed, PathError> {
@@ -74,6 +72,12 @@ impl Tree {
         }
         Ok(value)
     }
+}
+
+pub(crate) fn encode(value: &Packed) -> Vec<u8> {
+    let mut bytes = Vec::new();
+    rmpv::encode::write_value(&mut bytes, value).expect("writing to memory works");
+    bytes
 }
 
 /// The item of an array, or the value in a map, that one step of a path names.

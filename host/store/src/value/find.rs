@@ -123,6 +123,11 @@ impl<'a> Value<'a> {
         (0..self.index_limit()).find(has_key).ok_or_else(missing)
     }
 
+    fn wraps_container(self) -> bool {
+        let inner = self.unwrapped();
+        inner.type_info().items().is_some() || inner.encoded().is_some()
+    }
+
     fn lone_unnamed_field(self) -> Option<Self> {
         match self.fields().len() {
             1 => self.field("0"),
@@ -146,7 +151,10 @@ impl<'a> Value<'a> {
         }
         let problem = match &self.type_info().kind {
             Kind::Struct(_) | Kind::Enum(_) => {
-                if let Some(value) = self.field(name) {
+                // For a wrapper such as `Grid(Vec<u8>)`, `[0]` is the list's first item. Only `.0` is the
+                // wrapper's own field.
+                let is_item = matches!(segment, Segment::Key(_)) && self.wraps_container();
+                if !is_item && let Some(value) = self.field(name) {
                     return Ok(Next::To(value));
                 }
                 // A path may leave out the `0` of a wrapper such as `Health(Stats)`.

@@ -68,3 +68,14 @@ fn a_swap_is_carried_though_its_was_has_since_been_deleted() {
     let present = by_way_of::<Pair, Pair>(json!({"a": 1, "b": 2}), &[layout_of::<Swapped>()]);
     assert_eq!(present, json!({"a": 2, "b": 1}));
 }
+
+#[test]
+fn a_merge_of_variants_is_carried_though_its_was_has_since_been_deleted() {
+    live! {
+        enum Item { Rock, Sword, Dagger }
+        enum Merged { Rock, #[live(was = "Dagger")] Sword }
+        enum Tidied { Rock, Sword }
+    }
+    let present = by_way_of::<Item, Tidied>(json!("Dagger"), &[layout_of::<Merged>()]);
+    assert_eq!(present, "Sword");
+}

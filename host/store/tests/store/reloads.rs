@@ -206,3 +206,44 @@ fn two_renames_can_be_undone_at_once() {
     game.reload::<Money>();
     assert_eq!(game.reload::<Purse>(), purse());
 }
+
+#[test]
+fn a_value_that_is_set_back_to_its_old_default_by_hand_stays() {
+    live! {
+        struct Mortal { is_god: bool }
+        struct God { #[live(default = true)] is_god: bool }
+    }
+    let mut game = Game::of::<Mortal>(json!({}));
+    assert_eq!(game.reload::<God>(), json!({"is_god": true}));
+    game.by_hand(Verb::Set, "is_god", "false");
+    assert_eq!(game.reload::<God>(), json!({"is_god": false}));
+}
+
+#[test]
+fn a_rename_that_reuses_a_name_can_be_undone() {
+    live! {
+        struct Before { speed: u32, boost: u32 }
+        struct After { #[live(was = "speed")] walk: u32, #[live(was = "boost")] speed: u32 }
+    }
+    let before = json!({"speed": 1, "boost": 2});
+    let mut game = Game::of::<Before>(before.clone());
+    assert_eq!(game.reload::<After>(), json!({"walk": 1, "speed": 2}));
+    assert_eq!(game.reload::<Before>(), before);
+}
+
+#[test]
+fn a_kept_field_returns_after_an_older_snapshot_has_been_loaded() {
+    live! {
+        struct Early { lives: u32 }
+        struct Rich { lives: u32, gold: u32 }
+        struct Poor { #[live(default = 3)] lives: u32 }
+        struct RichAgain { #[live(default = 3)] lives: u32, gold: u32 }
+    }
+    let mut played = Game::of::<Rich>(json!({"gold": 50}));
+    played.reload::<Poor>();
+    played.update();
+    let mut loaded = Game::of::<Early>(json!({}));
+    loaded.reload::<Poor>();
+    loaded.kept.inherit(&played.kept);
+    assert_eq!(loaded.reload::<RichAgain>()["gold"], 50);
+}

@@ -182,7 +182,10 @@ impl<'a> Planner<'a> {
         let effect;
         if let Kind::Serde {} = at.old[old.ty].kind {
             let note = "could not be read from its serde value, so has its default";
+            let partial_note = "lost fields of its serde value that the new type does not have";
+            let partial = self.notes().loss(&inside.path, partial_note);
             steps.push(Step::FromSerde {
+                partial,
                 from: inside.from,
                 to: inside.to,
                 ty: (self.new, new.ty),

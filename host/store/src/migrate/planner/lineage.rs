@@ -24,6 +24,8 @@ pub(super) struct Lineage<'a, M> {
     pub names: &'a Names,
     /// The member as it was in each stage that had it.
     pub versions: Vec<(&'a Layout, &'a M)>,
+    /// If it was merged into another old member, that member's position. Only variants can be merged.
+    merged_into: Option<usize>,
 }
 
 impl<M: Member> Lineage<'_, M> {
@@ -46,10 +48,12 @@ pub(super) fn trace<'a, M: Member>(old: &'a [M], stages: &[Stage<'a, M>]) -> Vec
             original_names: member.names(),
             names: member.names(),
             versions: Vec::new(),
+            merged_into: None,
         });
     }
     for &(layout, members) in stages {
         let member_sources = sources(&lineages, members);
+        note_merges(&mut lineages, members, &member_sources);
         let mut continued = HashSet::new();
         let mut taken_names = HashSet::new();
         for (member, source) in members.iter().zip(member_sources) {
@@ -68,6 +72,20 @@ pub(super) fn trace<'a, M: Member>(old: &'a [M], stages: &[Stage<'a, M>]) -> Vec
             .retain(|it| continued.contains(&it.position) || !taken_names.contains(&it.names.name));
     }
     lineages
+}
+
+/// Notes each lineage that is named in the `was` of a member that continues another lineage.
+fn note_merges<M: Member>(lineages: &mut [Lineage<M>], members: &[M], sources: &[Option<usize>]) {
+    for (member, &source) in members.iter().zip(sources) {
+        let Some(source) = source else { continue };
+        let survivor = lineages[source].position;
+        for was in &member.names().was {
+            let is_merged = |it: &&mut Lineage<M>| it.names.name == *was && it.position != survivor;
+            if let Some(merged) = lineages.iter_mut().find(is_merged) {
+                merged.merged_into = Some(survivor);
+            }
+        }
+    }
 }
 
 /// For each new member, the index of the lineage that it continues, if any. Each lineage is first
@@ -100,6 +118,14 @@ pub(super) fn variant_targets(
         if target.is_none() {
             *target = new.iter().position(|it| lineage.was_ever(&it.names));
         }
+    }
+    // A merged variant goes wherever the variant that it was merged into goes. That one may have been
+    // merged in turn, but no chain is longer than the list.
+    let index_of = |position: usize| lineages.iter().position(|it| it.position == position);
+    for index in 0..lineages.len() {
+        let survivor_of = |&merged: &usize| index_of(lineages[merged].merged_into?);
+        let mut chain = std::iter::successors(Some(index), survivor_of).take(lineages.len());
+        targets[index] = chain.find_map(|it| targets[it]);
     }
     targets
 }

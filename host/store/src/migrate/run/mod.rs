@@ -16,6 +16,7 @@ use image_format::{COUNT_SIZE, LEN_OFFSET, read_count};
 use super::kept::{Column, Nested};
 use super::notes::NoteId;
 use super::plan::{Plan, Route, Step, Typed};
+use crate::PathError;
 use crate::heap::{self, Heap};
 use crate::layout::{Type, read_unsigned, write_count};
 use crate::tree::Tree;
@@ -199,10 +200,12 @@ impl<'a> Executor<'a> {
                 to,
                 ty,
                 failed,
-            } => {
-                let read = self.read_serde(ty, &old[from..], &mut new[to..]);
-                self.count_changed(failed, usize::from(read.is_none()));
-            }
+                partial,
+            } => match self.read_serde(ty, &old[from..], &mut new[to..]) {
+                Ok(Carried::Whole) => {}
+                Ok(Carried::InPart) => self.count_changed(partial, 1),
+                Err(_) => self.count_changed(failed, 1),
+            },
             Step::Switch {
                 from,
                 tag_size,
@@ -307,17 +310,31 @@ impl<'a> Executor<'a> {
         len == text.len()
     }
 
-    /// Reads a serde value into an ordinary type. Returns `None` if it does not fit that type.
-    fn read_serde(&mut self, (layout, ty): Typed, slot: &[u8], new: &mut [u8]) -> Option<()> {
+    /// Reads a serde value into an ordinary type. Fails if it does not fit that type.
+    fn read_serde(
+        &mut self,
+        (layout, ty): Typed,
+        slot: &[u8],
+        new: &mut [u8],
+    ) -> Result<Carried, PathError> {
         let block = heap::block(self.old_heap, slot);
         let encoded = &block[COUNT_SIZE..][..read_count(block, LEN_OFFSET)];
         // A serde value with no bytes stands for a default, so the destination keeps its own default.
-        if !encoded.is_empty() {
-            let tree = Tree::decode(encoded).ok()?;
-            let json = tree.json_in_order();
-            let image = parse::fresh_from_serde(layout, ty, &json).ok()?;
-            layout.copy_image_into(ty, &image, new, &mut self.heap);
+        if encoded.is_empty() {
+            return Ok(Carried::Whole);
         }
-        Some(())
+        let read = parse::fresh_from_serde(layout, ty, &Tree::decode(encoded)?)?;
+        layout.copy_image_into(ty, &read.image, new, &mut self.heap);
+        if read.has_lost_fields {
+            Ok(Carried::InPart)
+        } else {
+            Ok(Carried::Whole)
+        }
     }
+}
+
+/// How much of a serde value has reached its new type.
+enum Carried {
+    Whole,
+    InPart,
 }

@@ -96,6 +96,7 @@ impl<'de> Visitor<'de> for OrderedObjectVisitor {
 
 #[cfg(test)]
 mod tests {
+    use crate::tree::Tree;
     use crate::value::parse::fresh_from_serde;
     use crate::{Layout, Value};
 
@@ -112,10 +113,14 @@ mod tests {
         }}
     ]}"#;
 
-    /// The entries of the map that an object becomes, each as `key=value`.
-    fn entries_from(object: &str) -> Vec<String> {
+    /// The entries of the map that a serde map becomes, each as `key=value`.
+    fn entries_from(stored: [(&str, u8); 3]) -> Vec<String> {
         let layout = Layout::read(MAP_LAYOUT, &[]).unwrap();
-        let image = fresh_from_serde(&layout, layout.root(), object).unwrap();
+        let packed = stored.map(|(key, value)| (key.into(), value.into()));
+        let tree = Tree(rmpv::Value::Map(packed.into()));
+        let image = fresh_from_serde(&layout, layout.root(), &tree)
+            .unwrap()
+            .image;
         let map = Value::new(&layout, layout.root(), &image);
         let mut entries = Vec::new();
         for (_, entry) in map.items() {
@@ -127,13 +132,13 @@ mod tests {
 
     #[test]
     fn a_map_keeps_the_order_of_its_object() {
-        let entries = entries_from(r#"{"zoe": 1, "ann": 2, "max": 3}"#);
+        let entries = entries_from([("zoe", 1), ("ann", 2), ("max", 3)]);
         assert_eq!(entries, ["zoe=1", "ann=2", "max=3"]);
     }
 
     #[test]
     fn a_repeated_key_gives_one_entry_with_the_last_value() {
-        let entries = entries_from(r#"{"zoe": 1, "ann": 2, "zoe": 3}"#);
+        let entries = entries_from([("zoe", 1), ("ann", 2), ("zoe", 3)]);
         assert_eq!(entries, ["zoe=3", "ann=2"]);
     }
 }

@@ -30,6 +30,7 @@ impl Parser<'_> {
             let Some(field) = self.find_named(fields, |it| &it.names, &name) else {
                 // A stored serde value may have fields that the type no longer has.
                 if self.origin == Origin::Serde {
+                    self.has_lost_fields = true;
                     continue;
                 }
                 let known = fields.iter().map(|it| &it.names);
@@ -153,7 +154,11 @@ mod tests {
     #[test]
     fn a_serde_value_follows_renames() {
         let layout = Layout::read(RENAMED, &[]).unwrap();
-        let image = fresh_from_serde(&layout, layout.root(), r#"{"Player":{"hp":7}}"#).unwrap();
+        let stored = rmp_serde::to_vec(&serde_json::json!({"Player": {"hp": 7}})).unwrap();
+        let tree = Tree::decode(&stored).unwrap();
+        let image = fresh_from_serde(&layout, layout.root(), &tree)
+            .unwrap()
+            .image;
         let value = Value::new(&layout, layout.root(), &image);
         assert_eq!(value.json(), r#"{"Hero":{"health":7}}"#);
     }
@@ -165,6 +170,6 @@ mod tests {
         let tree = Tree::decode(&rmp_serde::to_vec(&Marker).unwrap()).unwrap();
         let unit = r#"{"types": [{"name": "Marker", "size": 0, "kind": {"struct": []}}]}"#;
         let layout = Layout::read(unit, &[]).unwrap();
-        assert!(fresh_from_serde(&layout, layout.root(), &tree.json_in_order()).is_ok());
+        assert!(fresh_from_serde(&layout, layout.root(), &tree).is_ok());
     }
 }

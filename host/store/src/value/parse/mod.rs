@@ -8,9 +8,10 @@ mod expect;
 mod fields;
 mod scalar;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashMap};
 
 use image_format::{COUNT_SIZE, LEN_OFFSET, MAX_STATE_SIZE, MIB, read_count};
+use rmpv::Value as Packed;
 use serde_json::value::RawValue;
 
 use expect::expect;
@@ -20,7 +21,7 @@ use super::valid;
 use crate::heap::Heap;
 use crate::layout::{Kind, TypeId, write_count};
 use crate::path::Segment;
-use crate::tree::{NumberGuess, Tree};
+use crate::tree::{self, NumberGuess, Tree};
 use crate::{Layout, MAX_LEVELS, PathError};
 
 /// The outcome of writing JSON into a value.
@@ -40,14 +41,30 @@ enum Origin {
 
 /// The image of a type's starting value, changed as the JSON says.
 pub fn fresh(layout: &Layout, ty: TypeId, json: &str) -> Result<Vec<u8>, PathError> {
-    Parser::new(layout, &[]).fresh_image(ty, json)
+    let mut parser = Parser::new(layout, &[]);
+    let root = parser.fresh_root(ty, json)?;
+    parser.into_image(ty, root)
 }
 
-/// As [`fresh`], for JSON from a serde value, which may have fields that the type lacks.
-pub fn fresh_from_serde(layout: &Layout, ty: TypeId, json: &str) -> Result<Vec<u8>, PathError> {
+/// A serde value that has been read as an ordinary type.
+pub struct FromSerde {
+    pub image: Vec<u8>,
+    /// Whether the value had fields that the type lacks. Those are left out.
+    pub has_lost_fields: bool,
+}
+
+/// Like [`fresh`], but the changes come from a stored serde value.
+pub fn fresh_from_serde(layout: &Layout, ty: TypeId, tree: &Tree) -> Result<FromSerde, PathError> {
     let mut parser = Parser::new(layout, &[]);
     parser.origin = Origin::Serde;
-    parser.fresh_image(ty, json)
+    if layout.has_serde(ty) {
+        parser.original_parts = tree.parts_by_json();
+    }
+    let root = parser.fresh_root(ty, &tree.json_in_order())?;
+    Ok(FromSerde {
+        has_lost_fields: parser.has_lost_fields,
+        image: parser.into_image(ty, root)?,
+    })
 }
 
 /// Writes JSON into valid values, in place. A `Vec` or the like gets a new block, and its old block is
@@ -61,6 +78,11 @@ pub(crate) struct Parser<'a> {
     /// Whether the parser has changed a serde value, so that `guess` may have mattered.
     pub has_met_serde: bool,
     origin: Origin,
+    /// Each part of the serde value that the JSON was made from, by that part's JSON. A part that goes
+    /// into a serde field is copied from here, since JSON does not tell the key `7` from the key `"7"`.
+    original_parts: HashMap<String, &'a Packed>,
+    /// Whether the JSON of a serde value has had a field that the type lacks.
+    has_lost_fields: bool,
     /// How deeply the value that is being set is nested.
     levels: usize,
 }
@@ -74,15 +96,23 @@ impl<'a> Parser<'a> {
             guess: NumberGuess::default(),
             has_met_serde: false,
             origin: Origin::Command,
+            original_parts: HashMap::new(),
+            has_lost_fields: false,
             levels: 0,
         }
     }
 
-    fn fresh_image(mut self, ty: TypeId, json: &str) -> Result<Vec<u8>, PathError> {
+    /// Returns the own bytes of a starting value that is changed as the JSON says.
+    fn fresh_root(&mut self, ty: TypeId, json: &str) -> Result<Vec<u8>, PathError> {
         let mut root = vec![0; self.layout[ty].size];
         self.layout.write_fresh(ty, &mut root, &mut self.heap);
         let json = read_json(json)?;
         self.set(ty, json, &mut root)?;
+        Ok(root)
+    }
+
+    /// Joins a value's own bytes and the heap into a checked image.
+    fn into_image(self, ty: TypeId, root: Vec<u8>) -> Result<Vec<u8>, PathError> {
         let image = self.heap.into_image(root);
         valid::check_all(self.layout, ty, &image)?;
         Ok(image)
@@ -119,8 +149,17 @@ impl<'a> Parser<'a> {
         // The block holds a length, and then that many bytes of MessagePack.
         let block = self.heap.block(slot);
         let len = read_count(block, LEN_OFFSET);
-        let tree = Tree::decode(&block[COUNT_SIZE..][..len])?;
-        let encoded = tree.edited(part, json.get(), self.guess)?;
+        let old = &block[COUNT_SIZE..][..len];
+        // An empty value stands for the default, and is shown as `null`. So that same `null` leaves it be.
+        let is_whole = part.is_empty();
+        if self.origin == Origin::Command && is_whole && old.is_empty() && json.get() == "null" {
+            self.has_met_serde = true;
+            return Ok(());
+        }
+        let encoded = match self.original_parts.get(json.get()) {
+            Some(original) => tree::encode(original),
+            None => Tree::decode(old)?.edited(part, json.get(), self.guess)?,
+        };
         self.heap.add_with_length(slot, &encoded);
         self.has_met_serde = true;
         self.check_not_overfull()

@@ -97,3 +97,13 @@ fn an_item_that_cannot_be_added_or_removed_is_refused_with_the_cause() {
         assert_says(edit(&mut state, verb, path, json).unwrap_err(), cause);
     }
 }
+
+#[test]
+fn index_0_of_a_wrapped_list_is_its_first_item() {
+    #[derive(Live)]
+    struct Grid(Vec<Vec<u8>>);
+    let mut state = state_of(&Grid(vec![vec![1, 2], vec![3, 4]]));
+    set(&mut state, "[0][1]", "9").unwrap();
+    assert_eq!(get(&state, ""), json!([[1, 9], [3, 4]]));
+    assert_eq!(get(&state, "0[0]"), json!([1, 9]));
+}
