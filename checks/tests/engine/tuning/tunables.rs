@@ -277,3 +277,38 @@ fn a_tunable_in_a_macro_is_saved_in_the_file_that_defines_the_macro() {
     host.ok("tune-save");
     assert_eq!(project.read(MACROS), source.replace("2.0", "3.0"));
 }
+
+#[test]
+fn two_tunables_on_one_line_can_be_saved_one_after_the_other() {
+    let project = Project::fixture();
+    project.add(LIB, "update", "state.x = tune!(w = 1.0) * tune!(h = 2.0);");
+    let mut host = project.start(&[]);
+    for command in ["tune w 11", "tune h 21", "tune-save w", "tune-save"] {
+        host.ok(command);
+    }
+    assert_says(project.read(LIB), "tune!(w = 11.0) * tune!(h = 21.0)");
+}
+
+#[test]
+fn giving_a_literal_a_suffix_keeps_its_unsaved_value() {
+    let project = Project::fixture();
+    project.add(LIB, "update", "state.presses = tune!(gold = 3);");
+    let mut host = project.start(&[]);
+    host.ok("tune gold 300");
+    project.edit(LIB, "gold = 3", "gold = 3u32");
+    host.reloaded();
+    host.ok("tune-save");
+    assert_says(project.read(LIB), "tune!(gold = 300u32)");
+}
+
+#[test]
+fn a_range_that_is_not_made_of_literals_gets_a_warning() {
+    let project = Project::fixture();
+    project.add(
+        LIB,
+        "update",
+        "state.x = tune!(angle = 1.0, 0.0..=f32::MAX);",
+    );
+    let host = project.start(&[]);
+    host.wait_until_it_says("the range of `angle`");
+}

@@ -120,13 +120,15 @@ impl Tunables {
     /// Gives the tunables the `values` of a recording. A tunable that is not among them goes back
     /// to its literal.
     pub fn impose(&mut self, values: &BTreeMap<String, String>) {
+        let finder = Finder::new(&self.root, &self.on_disk);
         for tunable in &mut self.running {
             tunable.unsaved = None;
             if let Some(json) = values.get(&tunable.name)
                 && let Ok(value) = tunable.literal.read_json(json)
                 && value != tunable.literal.value
             {
-                tunable.unsaved = Some(Unsaved { value, line: None });
+                let line = finder.find(tunable).map(|it| it.line.clone());
+                tunable.unsaved = Some(Unsaved { value, line });
             }
         }
     }
@@ -163,12 +165,24 @@ impl Tunables {
             };
             let mut tunable = match absent.remove(name) {
                 Some(known) if known.literal.has_type_of(&built) => known,
+                // Only the suffix has changed, as from `3` to `3u32`, so an unsaved value stays.
+                Some(known) if known.literal.value == built.value => Tunable {
+                    literal: built.clone(),
+                    ..known
+                },
                 _ => Tunable::new(name, built.clone()),
             };
             tunable.site = index;
             tunable.file = file;
             tunable.line = *line;
             tunable.range = literal::parse_range(&site.range);
+            if tunable.range.is_none() && !site.range.is_empty() {
+                let Tunable { file, .. } = &tunable;
+                say!(
+                    "warning: the range of `{name}` ({file}:{line}) is ignored, since it must have a \
+                     plain number at each end, as `0.0..=6.3` does"
+                );
+            }
             let found = finder.find(&tunable);
             tunable.follow_library(built, found);
             running.push(tunable);

@@ -21,7 +21,8 @@ pub struct TuneLiteral {
     pub span: Range<usize>,
     /// The number of the line that the tunable's name is on.
     pub line_number: u32,
-    /// The text of the line or lines that the literal is on, trimmed.
+    /// The text of the line or lines that the literal is on, with every tunable's literal left out. So it
+    /// does not change when a neighbour on the line gets a new value.
     pub line: String,
     /// Whether the `tune!` is in a `macro_rules!`. If so, the library reports the tunable as being in
     /// the file that uses the macro, which may not be the file that defines it.
@@ -42,7 +43,13 @@ pub fn find(text: &str) -> Vec<TuneLiteral> {
     }
     // `proc_macro2` keeps a copy of each text that it parses, until the thread ends. Free that copy.
     proc_macro2::extra::invalidate_current_thread_spans();
-    search.found
+    let mut found = search.found;
+    let spans: Vec<_> = found.iter().map(|it| it.span.clone()).collect();
+    for literal in &mut found {
+        let lines = lines_around(text, literal.span.clone());
+        literal.line = without_spans(text, lines, &spans).trim().to_owned();
+    }
+    found
 }
 
 /// Whether two versions of a file differ in their literals' values and in nothing else, so that
@@ -155,7 +162,8 @@ impl Search<'_> {
             literal,
             span: start..end,
             line_number: name.span().start().line as u32,
-            line: lines_around(self.text, start..end).to_owned(),
+            // `find` fills this in, once it knows all the literals.
+            line: String::new(),
             is_in_macro,
         })
     }
@@ -181,8 +189,8 @@ fn is_punct(token: &TokenTree, wanted: char) -> bool {
     matches!(token, TokenTree::Punct(punct) if punct.as_char() == wanted)
 }
 
-/// The whole line or lines that some bytes are on, trimmed.
-fn lines_around(text: &str, span: Range<usize>) -> &str {
+/// The range of the whole line or lines that some bytes are on.
+fn lines_around(text: &str, span: Range<usize>) -> Range<usize> {
     let start = match text[..span.start].rfind('\n') {
         Some(line_break) => line_break + 1,
         None => 0,
@@ -191,5 +199,20 @@ fn lines_around(text: &str, span: Range<usize>) -> &str {
         Some(distance) => span.end + distance,
         None => text.len(),
     };
-    text[start..end].trim()
+    start..end
+}
+
+/// A part of `text`, less whatever lies in one of `spans`. The spans must be in order.
+fn without_spans(text: &str, part: Range<usize>, spans: &[Range<usize>]) -> String {
+    let first = spans.partition_point(|it| it.end <= part.start);
+    let mut rest = part;
+    let mut kept = String::new();
+    for span in &spans[first..] {
+        if span.start >= rest.end {
+            break;
+        }
+        kept += &text[rest.start..span.start.max(rest.start)];
+        rest.start = span.end.min(rest.end);
+    }
+    kept + &text[rest]
 }
