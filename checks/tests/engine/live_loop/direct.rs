@@ -450,3 +450,14 @@ fn a_newer_save_cancels_a_build_and_a_literal_does_not_wait_for_one() {
     host.reloaded();
     assert_eq!(host.running_version(), 2);
 }
+
+#[test]
+fn a_module_that_is_named_build_is_built_directly() {
+    const MODULE: &str = "game/src/build.rs";
+    let project = Project::fixture();
+    project.write(MODULE, "pub const WALLS: u32 = 1;");
+    project.add(LIB, "items", "pub mod build;");
+    let mut host = project.start_direct();
+    let edit = || project.edit(MODULE, "1", "2");
+    assert!(!is_by_cargo(&project, &mut host, edit));
+}

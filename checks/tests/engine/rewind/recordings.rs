@@ -206,3 +206,43 @@ fn a_damaged_recording_gets_a_clear_error() {
         assert_replay(&project, 1, cause);
     }
 }
+
+/// A host that has replayed the first `frames` of the recording from [`record`].
+fn replaying(project: &Project, frames: u32) -> Host {
+    record(project);
+    let mut host = project.start(&["--replay", FILE]);
+    host.ok(&format!("step {frames}"));
+    host
+}
+
+#[test]
+fn a_recordings_tunables_can_be_saved_to_the_source() {
+    let project = recordable();
+    let mut host = replaying(&project, 6);
+    host.ok("tune-save");
+    assert_says(project.read(LIB), "tune!(wind = 2.0)");
+}
+
+#[test]
+fn play_after_a_replay_and_a_reset_is_autosaved() {
+    let project = recordable();
+    let mut host = replaying(&project, 2);
+    host.ok("reset");
+    host.ok("set presses 77");
+    host.finish();
+    assert_eq!(project.start(&["--resume"]).get("presses"), 77);
+}
+
+#[test]
+fn an_edit_before_load_has_ever_succeeded_starts_the_history_at_the_right_frame() {
+    let project = Project::fixture();
+    let mut host = project.start(&[]);
+    host.ok("step 5");
+    project.add(LIB, "load", "assert!(state.presses > 0);");
+    let file = host.wait_for("fault")["recording"].take();
+    host.finish();
+    let mut host = project.spawn(&["--replay", file.as_str().unwrap()]);
+    let frame = host.wait_for("fault")["frame"].take();
+    host.ok("set presses 1");
+    assert_eq!(host.ok("history")["first"], frame);
+}

@@ -66,3 +66,38 @@ fn a_literal_or_an_asset_ends_a_hang_that_has_no_timeout() {
     project.write("game/assets/gate.txt", "open");
     expect_to_play_on(&mut host, 2);
 }
+
+#[test]
+fn the_update_that_is_tried_again_hears_of_the_mended_asset() {
+    let project = Project::fixture();
+    project.write("game/assets/level.txt", "broken");
+    project.add(
+        LIB,
+        "update",
+        r#"cx.assets().text("level.txt");
+        state.is_lit |= input.asset_changed("level.txt");
+        assert!(state.updates <= 5 || state.is_lit);"#,
+    );
+    let mut host = project.start(&[]);
+    host.ok("resume");
+    host.wait_for("fault");
+    project.write("game/assets/level.txt", "mended");
+    expect_to_play_on(&mut host, 5);
+}
+
+#[test]
+fn a_key_that_is_let_go_during_a_fault_is_seen_to_be_released() {
+    let project = Project::fixture();
+    project.add(LIB, "update", "state.is_lit |= input.released(Key::Space);");
+    let mut host = project.start(&[]);
+    project.set_trap("update panic");
+    host.ok("press Space");
+    host.error("step");
+    host.wait_for("fault");
+    host.ok("release Space");
+    project.set_trap("");
+    project.set_version(2);
+    host.wait_for("loaded");
+    host.ok("step 2");
+    assert_eq!(host.get("is_lit"), true);
+}

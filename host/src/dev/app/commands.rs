@@ -132,8 +132,12 @@ impl App {
             Command::Load(file) => self.load_snapshot(&file)?,
             Command::ClearSaves => {
                 self.engine.saves.clear()?;
-                let text = "cleared the development saves".to_owned();
-                self.frontend.show_success(text);
+                let text = if self.has_temporary_saves {
+                    "cleared this run's temporary saves; the development saves are as they were"
+                } else {
+                    "cleared the development saves"
+                };
+                self.frontend.show_success(text.to_owned());
             }
             Command::Quit | Command::EndOfInput => self.engine.wants_to_quit = true,
         }
@@ -154,6 +158,7 @@ impl App {
             status: &status,
             timings: &self.frontend.timings,
             data_folder: &self.data_folder,
+            started_at: self.started_at,
         };
         overlay.run(&view, &mut self.frontend.platform)
     }

@@ -9,11 +9,12 @@ mod start;
 
 use std::path::PathBuf;
 use std::process::ExitCode;
-use std::time::{Duration, Instant};
+use std::time::{Duration, Instant, SystemTime};
 
 use host_core::Engine;
 use host_core::clock::Clock;
 use host_core::game::OTHER_TABLE;
+use kit::Input;
 
 pub use background::Background;
 pub use renewal::start_successor;
@@ -57,10 +58,13 @@ pub struct App {
     /// The folder for the host's own files, `.kindling`.
     data_folder: PathBuf,
     autosave: Option<Autosave>,
+    /// False only with `--no-autosave`. Even if it is true, `autosave` is `None` during a replay.
+    wants_autosave: bool,
+    /// When this host started.
+    started_at: SystemTime,
     /// Player saves last only for this run, and the real ones are left alone.
     has_temporary_saves: bool,
-    /// The host was started to play a recording. Such a host does not write the list of unshipped
-    /// changes that `cargo ship` reads.
+    /// The host was started to play a recording.
     is_for_replay: bool,
     /// Nobody is there to fix anything, so the host quits at a fault or at the end of a replay.
     is_unattended: bool,
@@ -91,6 +95,7 @@ impl App {
             self.frontend.present(&mut self.engine);
 
             self.note_unshipped();
+            self.autosave_after_replay();
             if let Some(autosave) = &mut self.autosave
                 && let Some(progress) = progress(&self.session)
             {
@@ -168,7 +173,11 @@ impl App {
     }
 
     fn update(&mut self) {
-        let input = self.frontend.platform.take_input(&mut self.engine);
+        // A retry ignores the player's input, so that input must wait for the update after the retry.
+        let mut input = Input::default();
+        if !self.session.has_update_to_retry() {
+            input = self.frontend.platform.take_input(&mut self.engine);
+        }
         self.with_session(|session, engine, window| session.update(input, engine, window));
     }
 
@@ -266,10 +275,19 @@ impl App {
         true
     }
 
+    /// A host that began with a replay starts to autosave once a reset has made the run the author's own.
+    fn autosave_after_replay(&mut self) {
+        if self.autosave.is_none() && self.wants_autosave && !self.session.is_from_recording() {
+            let scratch = self.background.scratch.clone();
+            let is_resumed = false;
+            self.autosave = Some(Autosave::new(self.data_folder.clone(), scratch, is_resumed));
+        }
+    }
+
     /// Writes the list of the ways in which the running game differs from what `cargo ship` would
     /// ship, such as tunables that have not been saved.
     fn note_unshipped(&mut self) {
-        if !self.is_for_replay && self.session.tunables().has_library() {
+        if !self.session.is_from_recording() && self.session.tunables().has_library() {
             self.frontend.unshipped.write(self.session.tunables());
         }
     }
@@ -295,7 +313,7 @@ impl App {
 
     /// Whether the game is playing as fast as it can, without waiting for the clock.
     fn is_unthrottled(&self) -> bool {
-        let is_replaying = self.is_for_replay && self.session.replay_matched().is_none();
+        let is_replaying = self.session.is_replaying();
         self.is_headless && (self.is_unattended || is_replaying) && self.session.is_playing()
     }
 

@@ -3,7 +3,7 @@
 //! When a host replaces itself with a newly built *successor*, it leaves a file with all that must carry
 //! over. That file is the *handover*.
 
-use std::time::Instant;
+use std::time::{Instant, SystemTime};
 
 use anyhow::{Context, Result};
 use host_core::Engine;
@@ -110,7 +110,7 @@ pub fn start(mut args: Args) -> Result<App> {
     }
 
     // A replay is not autosaved, since that would replace the author's own last run.
-    let has_autosave = !args.no_autosave && !is_for_replay;
+    let has_autosave = !args.no_autosave && options.replay.is_none() && !options.is_from_recording;
     let scratch = background.scratch.clone();
     let autosave = has_autosave.then(|| Autosave::new(data_folder.clone(), scratch, is_resumed));
     // `Unshipped` keeps a file that lists how the running game differs from what `cargo ship` would make.
@@ -140,6 +140,8 @@ pub fn start(mut args: Args) -> Result<App> {
         name,
         data_folder,
         autosave,
+        wants_autosave: !args.no_autosave,
+        started_at: SystemTime::now(),
         has_temporary_saves,
         is_for_replay,
         is_unattended: args.is_unattended(),

@@ -1,6 +1,7 @@
 //! Names the autosave's files, and moves them along so that a few earlier runs of the game are kept.
 
 use std::path::{Path, PathBuf};
+use std::time::SystemTime;
 use std::{fs, io};
 
 /// How many runs are kept besides the latest.
@@ -19,6 +20,18 @@ pub enum Run {
 }
 
 impl Run {
+    /// The run that came `age` runs before the present one, whose host started at `started_at`.
+    pub fn before_this(age: usize, folder: &Path, started_at: SystemTime) -> Self {
+        // Until this host has autosaved, `Latest` is still the previous run.
+        let saved_at = fs::metadata(Self::Latest.snapshot(folder)).and_then(|it| it.modified());
+        let is_latest_previous = saved_at.is_ok_and(|it| it < started_at);
+        match age {
+            1 if is_latest_previous => Self::Latest,
+            _ if is_latest_previous => Self::Earlier(age - 1),
+            _ => Self::Earlier(age),
+        }
+    }
+
     pub fn snapshot(self, folder: &Path) -> PathBuf {
         folder.join(self.name()).with_extension("snapshot")
     }
@@ -60,4 +73,23 @@ pub(super) fn shelve_latest(folder: &Path) -> io::Result<()> {
         Run::Earlier(age).move_to(Run::Earlier(age + 1), folder)?;
     }
     Run::Latest.move_to(Run::Earlier(1), folder)
+}
+
+#[cfg(test)]
+mod tests {
+    use std::time::Duration;
+
+    use super::*;
+
+    #[test]
+    fn the_latest_run_is_the_previous_one_until_this_host_has_autosaved() {
+        let folder = tempfile::tempdir().unwrap();
+        let file = fs::File::create(Run::Latest.snapshot(folder.path())).unwrap();
+        let saved_at = file.metadata().unwrap().modified().unwrap();
+        let ago = |age, started_at| Run::before_this(age, folder.path(), started_at).name();
+        let second = Duration::from_secs(1);
+        assert_eq!(ago(1, saved_at + second), "autosave");
+        assert_eq!(ago(2, saved_at + second), "previous");
+        assert_eq!(ago(1, saved_at - second), "previous");
+    }
 }

@@ -1,5 +1,6 @@
 //! The More menu, for commands that have no keyboard shortcut.
 
+use std::path::PathBuf;
 use std::time::UNIX_EPOCH;
 
 use egui::Ui;
@@ -20,7 +21,7 @@ pub fn show(ui: &mut Ui, view: &View, commands: &mut Vec<Command>) {
             commands,
         );
 
-        let previous = Command::Load(Run::Earlier(1).snapshot(view.data_folder));
+        let previous = Command::Load(earlier_snapshot(1, view));
         offer(ui, "Load the previous run", previous, commands);
         ui.menu_button("Load an earlier run", |ui| {
             offer_earlier_runs(ui, view, commands);
@@ -64,7 +65,7 @@ fn offer_earlier_runs(ui: &mut Ui, view: &View, commands: &mut Vec<Command>) {
     let mut has_any = false;
     // The previous run, of age 1, has a button of its own.
     for age in 2..=EARLIER_RUNS {
-        let file = Run::Earlier(age).snapshot(view.data_folder);
+        let file = earlier_snapshot(age, view);
         if file.exists() {
             let label = format!("{age} runs ago");
             offer(ui, &label, Command::Load(file), commands);
@@ -74,4 +75,9 @@ fn offer_earlier_runs(ui: &mut Ui, view: &View, commands: &mut Vec<Command>) {
     if !has_any {
         ui.weak("There is none yet");
     }
+}
+
+fn earlier_snapshot(age: usize, view: &View) -> PathBuf {
+    let run = Run::before_this(age, view.data_folder, view.started_at);
+    run.snapshot(view.data_folder)
 }

@@ -1,6 +1,7 @@
 //! The parts of the session that the overlay may read.
 
 use std::path::Path;
+use std::time::SystemTime;
 
 use store::State;
 use store::history::{History, Plot};
@@ -21,4 +22,6 @@ pub struct View<'a> {
     pub timings: &'a Timings,
     /// The folder where the host keeps its own files, such as snapshots and recordings.
     pub data_folder: &'a Path,
+    /// When the host started.
+    pub started_at: SystemTime,
 }

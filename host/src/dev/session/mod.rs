@@ -199,6 +199,15 @@ impl Session {
         self.replay_matched
     }
 
+    pub fn is_replaying(&self) -> bool {
+        matches!(self.source, InputSource::Replay(_))
+    }
+
+    /// Whether the next update is one that has failed. It will use its old input again.
+    pub fn has_update_to_retry(&self) -> bool {
+        self.game.failed_update.is_some()
+    }
+
     pub fn is_from_recording(&self) -> bool {
         self.is_from_recording
     }

@@ -187,7 +187,11 @@ impl Session {
     ) -> Option<Blob> {
         // An update that has failed is tried again with the same input.
         if let Some(failed) = self.game.failed_update.take() {
-            return Some(failed.input);
+            if !self.is_for_player() {
+                return Some(failed.input);
+            }
+            // The fix may have been to an asset, so the retry must still hear of changed assets below.
+            player_input = bytemuck::pod_read_unaligned(&failed.input);
         }
         match &mut self.source {
             InputSource::Player => {

@@ -243,7 +243,12 @@ impl Timeline {
             _ => {}
         }
         if self.draft.is_none() {
-            self.history.push(entry, state);
+            if self.history.frames().is_some() {
+                self.history.push(entry, state);
+            } else {
+                // This is an edit before the game has ever loaded, so the history begins here.
+                self.history.branch(self.frame, state);
+            }
             self.update_plot();
         }
         Ok(())

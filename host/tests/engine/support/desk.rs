@@ -3,6 +3,7 @@
 use std::mem;
 use std::path::Path;
 use std::sync::Arc;
+use std::time::UNIX_EPOCH;
 
 use egui::accesskit::Role;
 use egui::{Event, Key, Modifiers, PointerButton, Pos2, Rect, Ui, UiBuilder, vec2};
@@ -237,6 +238,7 @@ impl Model {
             status: &self.status,
             timings: &Timings::default(),
             data_folder: Path::new("data"),
+            started_at: UNIX_EPOCH,
         };
         // The harness leaves a margin, which a window does not.
         let whole = UiBuilder::new().max_rect(ui.ctx().content_rect());
