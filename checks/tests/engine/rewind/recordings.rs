@@ -246,3 +246,16 @@ fn an_edit_before_load_has_ever_succeeded_starts_the_history_at_the_right_frame(
     host.ok("set presses 1");
     assert_eq!(host.ok("history")["first"], frame);
 }
+
+#[test]
+fn a_fault_in_draw_is_reproduced_with_the_tunable_that_caused_it() {
+    let project = Project::fixture();
+    project.add(LIB, "draw", "assert!(tune!(columns = 4) > 0);");
+    let mut host = project.start(&[]);
+    host.ok("step 2");
+    host.ok("tune columns 0");
+    let file = host.wait_for("fault")["recording"].take();
+    host.finish();
+    fs::copy(file.as_str().unwrap(), project.temporary(FILE)).unwrap();
+    assert_replay(&project, 1, "`draw` panicked");
+}

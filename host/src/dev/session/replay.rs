@@ -42,6 +42,8 @@ pub struct Replay {
     entries: VecDeque<Entry>,
     /// If the recording ends with an update that failed, that update's input. It has no entry.
     failed_update: Option<UpdateInput>,
+    /// The tunables' values for the `draw` that ends the replay.
+    final_tunables: Arc<TunableValues>,
     has_begun: bool,
     /// The paths of the parts that cannot be compared, since only the recorded state has them.
     uncompared: BTreeSet<String>,
@@ -85,6 +87,7 @@ impl Replay {
             finding: recording.finding,
             entries: recording.entries.into(),
             failed_update: recording.failed,
+            final_tunables: recording.final_tunables,
             has_begun: false,
             uncompared: BTreeSet::new(),
             last_tunables: None,
@@ -169,16 +172,21 @@ impl Replay {
     /// the player saves that were recorded for that update.
     pub(super) fn next_input(&mut self, game: &mut LiveGame, engine: &mut Engine) -> Option<Blob> {
         let given = self.next_update()?.clone();
-        if self.last_tunables.as_ref() != Some(&given.tunables) {
-            game.tunables.impose(&given.tunables);
-            game.send_tunables();
-            self.last_tunables = Some(given.tunables.clone());
-        }
+        self.use_tunables(given.tunables.clone(), game);
         // A report has one set of player saves for the whole replay, which `prepare` has set up.
         if self.report.is_none() {
             repeat_reads(&given, &mut self.last_reads, engine);
         }
         Some(given.input)
+    }
+
+    /// Gives the game these recorded values, unless they are the ones that it was given last.
+    fn use_tunables(&mut self, values: Arc<TunableValues>, game: &mut LiveGame) {
+        if self.last_tunables.as_ref() != Some(&values) {
+            game.tunables.impose(&values);
+            game.send_tunables();
+            self.last_tunables = Some(values);
+        }
     }
 
     /// Compares what the latest update has done with what it did when it was recorded.
@@ -299,6 +307,7 @@ impl Replay {
         engine: &mut Engine,
         window: &mut dyn Responsive,
     ) -> ReplayEnd {
+        self.use_tunables(self.final_tunables.clone(), game);
         // The game draws once more, since the recording may be of a fault in `draw`.
         // `is_past` gives `draw` the recorded mouse in place of the real one.
         let is_past = true;

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::{Body, Conditions, FORMAT, Item, Report, SerdeStatics};
 use crate::file::FileError;
-use crate::history::{Entry, SaveReads, UpdateInput};
+use crate::history::{Entry, SaveReads, TunableValues, UpdateInput};
 use crate::migrate::{Kept, Owner, Rules, migrate};
 use crate::snapshot::{self, Snapshot};
 use crate::{Change, Delta, Layout, State, StateError};
@@ -20,6 +20,8 @@ pub struct Recording {
     pub entries: Vec<Entry>,
     /// If the recording ends in an update that did not return, this is what that update was given.
     pub failed: Option<UpdateInput>,
+    /// The tunables' values at its end, for the last `draw`.
+    pub final_tunables: Arc<TunableValues>,
     /// The extra facts of a bug report. A shipped game writes them, and so does a playtest that finds a
     /// fault in the game's `start` or `load` function. A recording with a report stores each update's
     /// input, but not what the update did to the state.
@@ -80,6 +82,7 @@ impl Recording {
             start,
             entries: reader.entries,
             failed: reader.failed,
+            final_tunables: reader.given.tunables,
             report: body.report,
             finding: body.finding,
         })

@@ -4,7 +4,7 @@ use serde_bytes::ByteBuf;
 
 use super::{Body, Conditions, FORMAT, Item, Report, SerdeStatics};
 use crate::file::FileError;
-use crate::history::{Entry, SaveReads, UpdateInput};
+use crate::history::{Entry, SaveReads, TunableValues, UpdateInput};
 use crate::snapshot::{self, Stored};
 use crate::value::clean::Cleaner;
 use crate::{Change, Delta, Layout, State};
@@ -71,6 +71,16 @@ impl Recorder {
     pub fn add_failed(&mut self, given: &UpdateInput) {
         self.add_input(given);
         self.body.items.push(Item::Failed);
+    }
+
+    /// Notes the tunables' values at the recording's end. They may have changed since the last update, and
+    /// so have caused a fault in `draw`.
+    pub fn add_final_tunables(&mut self, tunables: TunableValues) {
+        if *self.given.tunables != tunables {
+            let mut given = self.given.clone();
+            given.tunables = tunables.into();
+            self.add_conditions(&given);
+        }
     }
 
     /// Marks the recording as a shipped game's.

@@ -345,6 +345,8 @@ impl LiveGame {
         let mut recorder = record::up_to_fault(&self.timeline, engine, window)?;
         if let Some(failed) = &self.failed_update {
             recorder.add_failed(failed);
+        } else {
+            recorder.add_final_tunables(self.tunables.values());
         }
         let file = record::next_fault_file(&self.faults_folder)?;
         record::write(recorder, &self.tunables, &file)?;
