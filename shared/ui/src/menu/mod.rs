@@ -49,8 +49,11 @@ pub struct Menu {
     /// The index of the chosen row.
     chosen: usize,
     /// The chosen row's label, which is used to find that row again if rows are added or removed.
-    /// It is `None` just after a row has been chosen by its index.
-    chosen_label: Option<String>,
+    chosen_label: String,
+    /// False in a fresh menu, and just after a row has been chosen by its index.
+    has_chosen_label: bool,
+    /// Whether another row is known to have the same label as the chosen one.
+    has_namesake: bool,
     /// The rows that are in view. No others are kept, so a long list costs little more than a short one.
     shown: Vec<Row>,
     /// The index of the first row in `shown`.
@@ -145,11 +148,25 @@ impl Menu {
         self.chosen
     }
 
+    /// Whether the chosen row may be at `index`, now that there are `new_count` rows. The row at `index`
+    /// has the chosen row's label.
+    fn could_have_moved_to(&self, index: usize, new_count: usize) -> bool {
+        let rows_gone = self.count.saturating_sub(new_count);
+        let rows_come = new_count.saturating_sub(self.count);
+        if new_count != self.count && !self.has_namesake {
+            return true;
+        }
+        // The label alone proves nothing, so go by how far the rows that came or went can have pushed it.
+        let within_reach = self.chosen.saturating_sub(rows_gone)..=self.chosen + rows_come;
+        within_reach.contains(&index)
+    }
+
     /// Makes a row the chosen one, and scrolls to it.
     pub fn choose(&mut self, index: usize) {
         self.chosen = index;
         // Otherwise the old row could be found by its label, and be chosen again.
-        self.chosen_label = None;
+        self.chosen_label.clear();
+        self.has_chosen_label = false;
         self.mode = Mode::Browsing;
         self.letters_after_caret = 0;
         self.must_reveal_chosen = true;

@@ -43,6 +43,8 @@ pub struct Rows<'a> {
     /// The index of the row in this update whose label is `menu.chosen_label`. If several rows have that
     /// label, this is the one that is nearest to the chosen index.
     index_of_chosen_label: Option<usize>,
+    /// How many rows in this update have the label `menu.chosen_label`.
+    rows_with_chosen_label: usize,
     /// A busy row must set this in each update, or the menu goes back to browsing. So the menu cannot be
     /// left waiting on a row that has gone.
     pub(super) stays_busy: bool,
@@ -168,6 +170,7 @@ impl<'a> Rows<'a> {
             shown: Vec::new(),
             label_at_chosen: None,
             index_of_chosen_label: None,
+            rows_with_chosen_label: 0,
             stays_busy: false,
         }
     }
@@ -177,17 +180,17 @@ impl<'a> Rows<'a> {
     pub(super) fn end(self) {
         let menu = self.menu;
         let chosen_before = menu.chosen;
-        // The chosen row can have moved only as far as rows have come or gone. A row with the same label
-        // that is further away is another row.
-        let rows_gone = menu.count.saturating_sub(self.count);
-        let rows_come = self.count.saturating_sub(menu.count);
-        let within_reach = chosen_before.saturating_sub(rows_gone)..=chosen_before + rows_come;
-        match self.index_of_chosen_label {
-            Some(index) if within_reach.contains(&index) => menu.chosen = index,
-            _ => {
-                menu.chosen = menu.chosen.min(self.count.saturating_sub(1));
-                menu.chosen_label = self.label_at_chosen;
-            }
+        let is_chosen_row = |&index: &usize| menu.could_have_moved_to(index, self.count);
+        if let Some(index) = self.index_of_chosen_label.filter(is_chosen_row) {
+            menu.chosen = index;
+            menu.has_namesake = self.rows_with_chosen_label > 1;
+        } else {
+            menu.chosen = menu.chosen.min(self.count.saturating_sub(1));
+            menu.has_chosen_label = self.label_at_chosen.is_some();
+            menu.chosen_label = self.label_at_chosen.unwrap_or_default();
+            // The label is new, so in this update only the rows in view can be compared with it.
+            let has_label = |row: &&Row| row.label == menu.chosen_label;
+            menu.has_namesake = self.shown.iter().filter(has_label).count() > 1;
         }
         if !self.stays_busy {
             menu.mode = Mode::Browsing;
@@ -245,7 +248,8 @@ impl<'a> Rows<'a> {
             self.label_at_chosen = Some(label.to_owned());
         }
         let is_nearer = |best: usize| index.abs_diff(chosen) < best.abs_diff(chosen);
-        let has_chosen_label = self.menu.chosen_label.as_deref() == Some(label);
+        let has_chosen_label = self.menu.has_chosen_label && self.menu.chosen_label == label;
+        self.rows_with_chosen_label += usize::from(has_chosen_label);
         if has_chosen_label && self.index_of_chosen_label.is_none_or(is_nearer) {
             self.index_of_chosen_label = Some(index);
         }

@@ -150,3 +150,18 @@ fn removing_the_chosen_row_chooses_a_neighbour_and_not_a_distant_namesake() {
     open.tap(Key::Return);
     assert_eq!(open.values.pressed, ["Sword"]);
 }
+
+#[test]
+fn the_choice_stays_on_its_row_when_rows_go_above_it_and_more_come_below() {
+    let mut open = Open::buttons(0);
+    open.values.labels = ["Weapons", "Sword", "Potions"].map(String::from).into();
+    open.update();
+    open.tap(Key::Down);
+    open.tap(Key::Down);
+    open.values.labels = ["Weapons", "Potions", "Red", "Blue"]
+        .map(String::from)
+        .into();
+    open.update();
+    open.tap(Key::Return);
+    assert_eq!(open.values.pressed, ["Potions"]);
+}
