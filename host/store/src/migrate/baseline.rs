@@ -13,7 +13,7 @@ use super::kept::Kept;
 use super::notes::Note;
 use crate::history::HandEdit;
 use crate::layout::{Kind, Scalar};
-use crate::{Edit, Layout, Path, State, Verb};
+use crate::{Edit, Layout, Path, State, Value, Verb};
 
 /// A state, and what has happened to it since.
 #[derive(Clone)]
@@ -46,6 +46,10 @@ impl Baseline {
     pub fn note_hand_edit(&mut self, edit: &HandEdit, now: &State) {
         let part = edit.changed_part();
         let baseline_part = self.path_in_baseline(&part, now);
+        // An earlier edit of this part or of its parent need not be repeated if the baseline has its
+        // result. Repeating it could even undo the new edit.
+        self.edits
+            .retain(|it| !it.is_in_baseline || !part.starts_with(&it.edit.path));
         // If a repeated edit has changed a parent of this part, the new edit may depend on that change.
         // The new edit must then be repeated too, so that the two stay in order.
         let must_repeat = self.edits.iter().any(|it| it.changes_parent_of(&part));
@@ -64,10 +68,6 @@ impl Baseline {
             last.scalar.is_some() && last.edit.verb == edit.verb && last.edit.path == edit.path
         };
         self.edits.pop_if(is_superseded);
-        // An earlier edit of this part need not be repeated if the baseline has its result. Repeating it
-        // could even undo the new edit, in a layout where the new edit cannot be repeated.
-        self.edits
-            .retain(|it| !it.is_in_baseline || it.edit.path != part);
         let scalar = scalar_at(&part, now);
         // A number that has another type in the baseline cannot be copied there. But the edit's JSON
         // may suit that type too, and then the number can be set from the JSON.
@@ -83,13 +83,14 @@ impl Baseline {
     }
 
     /// A copied value may equal its old default, and a migration would then give it the new default. To
-    /// undo that, an edit that sets a single value is repeated as well as copied.
+    /// undo that, a `set` of a simple value is repeated as well as copied. A larger value is only
+    /// copied, since its JSON could mean something else in a later layout.
     fn guard_against_new_default(&mut self, edit: &HandEdit, now: &State) {
-        let Ok((value, _)) = now.root().find(&edit.path) else {
-            return;
-        };
-        let has_parts = value.fields().len() > 0 || value.item(0).is_some();
-        if edit.verb == Verb::Set && !has_parts {
+        let is_simple = now
+            .root()
+            .find(&edit.path)
+            .is_ok_and(|(value, _)| is_simple(value));
+        if edit.verb == Verb::Set && is_simple {
             self.edits.push(Repeated {
                 edit: edit.clone(),
                 scalar: scalar_at(&edit.path, now),
@@ -195,6 +196,14 @@ fn copy_part(path: &Path, from: &State, to: &mut State) {
     if !is_copied && let Some(parent) = path.parent() {
         copy_part(&parent, from, to);
     }
+}
+
+/// Whether a value is a single one, or a group of single ones such as a `Vec2`. Either may be in an
+/// `Option`.
+fn is_simple(value: Value) -> bool {
+    let is_single = |part: Value| part.fields().len() == 0 && part.item(0).is_none();
+    let value = value.unwrapped();
+    value.item(0).is_none() && value.fields().all(|(_, field)| is_single(field))
 }
 
 fn scalar_at(path: &Path, state: &State) -> Option<Scalar> {

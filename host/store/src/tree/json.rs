@@ -1,11 +1,9 @@
 //! Writes a serde value as JSON. The value is held as MessagePack, whose type is called `Packed` here.
 
-use std::collections::HashMap;
-
 use rmpv::Value as Packed;
 use serde::{Serialize, Serializer};
 
-use super::{Tree, by_key};
+use super::{ByKey, Tree, by_key};
 
 impl Tree {
     /// The value as JSON text, with each map's entries in the order in which they are stored.
@@ -14,8 +12,8 @@ impl Tree {
     }
 
     /// The value and every part within it, each under the text that [`Tree::json_in_order`] has for it.
-    pub(crate) fn parts_by_json(&self) -> HashMap<String, &Packed> {
-        let mut parts = HashMap::new();
+    pub(crate) fn parts_by_json(&self) -> ByKey<'_> {
+        let mut parts = ByKey::new();
         let mut unvisited = vec![&self.0];
         while let Some(part) = unvisited.pop() {
             parts.insert(json_in_order(part), part);

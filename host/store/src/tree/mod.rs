@@ -96,8 +96,8 @@ fn child<'a>(parent: &'a mut Packed, segment: &Segment) -> Option<&'a mut Packed
     }
 }
 
-/// A map's values, sorted by the text of their keys.
-type ByKey<'a> = BTreeMap<String, &'a Packed>;
+/// Some values, each under a text such as its key in a map. They are sorted by those texts.
+pub(crate) type ByKey<'a> = BTreeMap<String, &'a Packed>;
 
 fn by_key(entries: &[(Packed, Packed)]) -> ByKey<'_> {
     entries

@@ -1,12 +1,10 @@
 //! Turns JSON into MessagePack, to replace an old value. Where the JSON is ambiguous, the old value
 //! serves as an example of what is meant.
 
-use std::collections::HashMap;
-
 use rmpv::Value as Packed;
 use serde_json::{Map, Number, Value as Json};
 
-use super::key_text;
+use super::{ByKey, by_key, key_text};
 
 /// JSON cannot say whether the key `"1"` or the text `"NaN"` is meant as a number. The old value
 /// usually settles the question. When it does not, this guess is used.
@@ -103,21 +101,24 @@ fn pack_object(
         Some((old_key, _)) => !old_key.is_str(),
         None => guess.keys,
     };
-    let old_by_name: HashMap<_, _> = old_entries
+    let old_values = by_key(old_entries);
+    let old_keys: ByKey = old_entries
         .iter()
-        .map(|(key, value)| (key_text(key), (key, value)))
+        .map(|(key, _)| (key_text(key), key))
         .collect();
 
     let mut packed = Vec::with_capacity(entries.len());
     for (name, value) in entries {
         // If the old map has this key, reuse the old key, whatever kind the other keys are.
-        if let Some(&(old_key, old_value)) = old_by_name.get(name) {
-            packed.push((old_key.clone(), pack(value, Some(old_value), guess)));
+        let key = if let Some(&old_key) = old_keys.get(name) {
+            old_key.clone()
         } else if keys_are_json && let Some(key) = pack_key(name) {
-            packed.push((key, pack(value, None, guess)));
+            key
         } else {
-            packed.push((name.as_str().into(), pack(value, None, guess)));
-        }
+            name.as_str().into()
+        };
+        let example = old_values.get(name).copied();
+        packed.push((key, pack(value, example, guess)));
     }
     Packed::Map(packed)
 }

@@ -247,3 +247,15 @@ fn a_kept_field_returns_after_an_older_snapshot_has_been_loaded() {
     loaded.kept.inherit(&played.kept);
     assert_eq!(loaded.reload::<RichAgain>()["gold"], 50);
 }
+
+#[test]
+fn an_option_that_is_set_back_to_its_old_default_by_hand_stays() {
+    live! {
+        struct Three { #[live(default = Some(3))] lives: Option<u32> }
+        struct Five { #[live(default = Some(5))] lives: Option<u32> }
+    }
+    let mut game = Game::of::<Three>(json!({}));
+    assert_eq!(game.reload::<Five>(), json!({"lives": 5}));
+    game.by_hand(Verb::Set, "lives", "3");
+    assert_eq!(game.reload::<Five>(), json!({"lives": 3}));
+}

@@ -8,10 +8,9 @@ mod expect;
 mod fields;
 mod scalar;
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::BTreeMap;
 
 use image_format::{COUNT_SIZE, LEN_OFFSET, MAX_STATE_SIZE, MIB, read_count};
-use rmpv::Value as Packed;
 use serde_json::value::RawValue;
 
 use expect::expect;
@@ -21,7 +20,7 @@ use super::valid;
 use crate::heap::Heap;
 use crate::layout::{Kind, TypeId, write_count};
 use crate::path::Segment;
-use crate::tree::{self, NumberGuess, Tree};
+use crate::tree::{self, ByKey, NumberGuess, Tree};
 use crate::{Layout, MAX_LEVELS, PathError};
 
 /// The outcome of writing JSON into a value.
@@ -80,7 +79,7 @@ pub(crate) struct Parser<'a> {
     origin: Origin,
     /// Each part of the serde value that the JSON was made from, by that part's JSON. A part that goes
     /// into a serde field is copied from here, since JSON does not tell the key `7` from the key `"7"`.
-    original_parts: HashMap<String, &'a Packed>,
+    original_parts: ByKey<'a>,
     /// Whether the JSON of a serde value has had a field that the type lacks.
     has_lost_fields: bool,
     /// How deeply the value that is being set is nested.
@@ -96,7 +95,7 @@ impl<'a> Parser<'a> {
             guess: NumberGuess::default(),
             has_met_serde: false,
             origin: Origin::Command,
-            original_parts: HashMap::new(),
+            original_parts: ByKey::new(),
             has_lost_fields: false,
             levels: 0,
         }
