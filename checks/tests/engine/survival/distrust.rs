@@ -83,10 +83,13 @@ fn a_runner_does_not_outlive_a_killed_host() {
         let runner = host.runner();
         if is_stopped {
             signal("STOP", runner);
+            // The system counts a process as stopped only once all its threads are.
             eventually("it has stopped", || {
-                fs::read_to_string(format!("/proc/{runner}/stat"))
-                    .unwrap()
-                    .contains(") T ")
+                let mut threads = fs::read_dir(format!("/proc/{runner}/task")).unwrap();
+                threads.all(|thread| {
+                    let stat = fs::read_to_string(thread.unwrap().path().join("stat"));
+                    stat.is_ok_and(|it| it.contains(") T "))
+                })
             });
         }
         drop(host);
