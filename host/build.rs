@@ -35,6 +35,8 @@ fn main() {
 /// Writes the file that `src/embedded.rs` includes.
 fn write_embedded() {
     println!("cargo::rerun-if-changed=../game/assets");
+    // Cargo misses a file that is replaced by an older one, so `cargo ship` also gives it a hash.
+    println!("cargo::rerun-if-env-changed=KINDLING_ASSETS_HASH");
     let assets = folder::list(&path::absolute("../game/assets").unwrap());
     for name in assets.outside_links {
         println!(

@@ -26,6 +26,8 @@ pub struct ReportLog(Arc<Mutex<Log>>);
 struct Log {
     source_hash: u64,
     seed: u64,
+    /// The player saves that the game has read before its first update.
+    saves_at_load: SaveReads,
     layout: Option<Arc<Layout>>,
     /// One for each checkpoint that is kept. There are at most two, with the older one first.
     stretches: VecDeque<Stretch>,
@@ -97,13 +99,16 @@ impl ReportLog {
         if let Some(given) = &failed {
             recorder.add_failed(given);
         }
+        // A replay calls `load` too, so it needs the saves that `load` has read.
+        let mut saves = log.saves_at_load.clone();
+        saves.extend(first.saves.clone());
         recorder.set_report(Report {
             source_hash: log.source_hash,
             seed: log.seed,
             panic,
             call: log.call.map(|it| it.to_string()),
             is_from_start: first.image.is_none(),
-            saves: Conditions::of_saves(&first.saves),
+            saves: Conditions::of_saves(&saves),
             draw_input: log.draw_input.clone().into(),
         });
         Ok(recorder.encode()?)
@@ -159,7 +164,11 @@ impl ReportLog {
 
     /// Adds these player saves to each stretch that lacks them, since either stretch may begin a replay.
     pub(crate) fn note_saves(&self, reads: &SaveReads) {
-        for stretch in &mut self.lock().stretches {
+        let log = &mut *self.lock();
+        if log.frame == 0 {
+            log.saves_at_load.extend(reads.clone());
+        }
+        for stretch in &mut log.stretches {
             for (name, save) in reads {
                 stretch.saves.entry(name.clone()).or_insert(save.clone());
             }

@@ -124,3 +124,22 @@ fn an_integer_that_may_not_fit_its_unknown_type_is_not_written() {
     host.ok("tune-save");
     assert_says(project.read(LIB), "tune!(lives = 100)");
 }
+
+#[test]
+fn an_unsaved_tunable_still_stops_it_once_its_neighbour_is_saved() {
+    let project = Project::fixture();
+    project.add(LIB, "update", "state.x = tune!(w = 1.0) * tune!(h = 2.0);");
+    let mut host = project.start(&[]);
+    for command in ["tune w 11", "tune h 21", "tune-save w"] {
+        host.ok(command);
+    }
+    assert_says(objection(&project, &[]).unwrap(), "h = 21.0, not 2.0");
+}
+
+#[test]
+fn a_broken_picture_stops_it_though_its_bytes_are_read_too() {
+    let (project, mut host) = drawing(r#"{ canvas.assets().bytes("bat.png"); "bat.png" }"#);
+    project.install("game/assets/bat.png", b"no picture");
+    notice(&mut host, "asset-failed");
+    assert_says(objection(&project, &[]).unwrap(), "bat.png");
+}

@@ -120,3 +120,14 @@ fn a_report_that_a_release_has_written_still_leads_to_its_panic() {
         "[10, 11, 12, 13, 14, 15, 16, 17, 18] 4000 1 1"
     );
 }
+
+#[test]
+fn a_late_panic_comes_back_with_the_saves_that_load_has_read() {
+    let project = doomed("update", "state.updates == 4000");
+    project.add(LIB, "start", r#"cx.save("settings", &7_u32);"#);
+    project.add(LIB, "load", r#"cx.saved::<u32>("settings").unwrap();"#);
+    let (_, file) = play(&project, "5000");
+    let mut host = project.spawn(&["--replay", file.to_str().unwrap()]);
+    host.send("step 9999\n");
+    assert_eq!(host.wait_for("fault")["call"], "update");
+}

@@ -199,6 +199,7 @@ impl Assets {
         self.missing_tags = Warnings::default();
         for name in names {
             loader.maybe_unused.remove(name);
+            let earlier_reports = loader.reports.len();
             // `|` is used and not `||`, so that every kind is reloaded.
             let was_used = self.images.reload(name, loader)
                 | self.sounds.reload(name, loader)
@@ -209,6 +210,13 @@ impl Assets {
             if !was_used && loader.files.has(name) {
                 loader.reports.push(AssetReport::new(name, None));
             }
+            // A file may be in several caches. If it has failed in one, a success in another must not
+            // pass for a fix.
+            let mut reports = loader.reports.split_off(earlier_reports);
+            if reports.iter().any(|it| it.failure.is_some()) {
+                reports.retain(|it| it.failure.is_some());
+            }
+            loader.reports.extend(reports);
         }
     }
 

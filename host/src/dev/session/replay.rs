@@ -343,7 +343,10 @@ impl Replay {
         window: &mut dyn Responsive,
     ) -> ReplayEnd {
         let recorder = record::recorder_for(None, &game.timeline, engine, window);
-        let written = recorder.and_then(|it| record::write(it, &game.tunables, &self.file));
+        let written = recorder.and_then(|mut recorder| {
+            recorder.add_final_tunables(game.tunables.values());
+            record::write(recorder, &game.tunables, &self.file)
+        });
         if let Err(error) = written {
             say!("{error:#}");
             return ReplayEnd::Failed;

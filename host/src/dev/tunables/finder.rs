@@ -41,7 +41,7 @@ impl<'a> Finder<'a> {
             return tunable.file.clone();
         };
         let from_root = file.strip_prefix(self.root).unwrap_or(file);
-        from_root.display().to_string()
+        from_root.to_string_lossy().replace('\\', "/")
     }
 
     /// Looks in the tunable's own file for a `tune!` of the same name, and takes the one nearest to the

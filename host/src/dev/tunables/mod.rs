@@ -95,6 +95,11 @@ impl Tunables {
         self.running.iter()
     }
 
+    /// Finds the tunables' literals in the source as it is now.
+    pub fn finder(&self) -> Finder<'_> {
+        Finder::new(&self.root, &self.on_disk)
+    }
+
     /// Whether a library has listed its tunables yet.
     pub fn has_library(&self) -> bool {
         self.site_count.is_some()

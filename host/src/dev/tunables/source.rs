@@ -21,8 +21,10 @@ pub struct TuneLiteral {
     pub span: Range<usize>,
     /// The number of the line that the tunable's name is on.
     pub line_number: u32,
-    /// The text of the line or lines that the literal is on, with every tunable's literal left out. So it
-    /// does not change when a neighbour on the line gets a new value.
+    /// The text of the line or lines that the literal is on, trimmed.
+    pub whole_line: String,
+    /// The same text with every tunable's literal left out. So this does not change when a neighbour on
+    /// the line gets a new value.
     pub line: String,
     /// Whether the `tune!` is in a `macro_rules!`. If so, the library reports the tunable as being in
     /// the file that uses the macro, which may not be the file that defines it.
@@ -162,6 +164,9 @@ impl Search<'_> {
             literal,
             span: start..end,
             line_number: name.span().start().line as u32,
+            whole_line: self.text[lines_around(self.text, start..end)]
+                .trim()
+                .to_owned(),
             // `find` fills this in, once it knows all the literals.
             line: String::new(),
             is_in_macro,

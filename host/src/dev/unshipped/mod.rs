@@ -4,6 +4,7 @@
 
 mod list;
 
+use std::cell::LazyCell;
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::PathBuf;
 use std::{fs, io};
@@ -109,11 +110,13 @@ impl Unshipped {
     /// Brings [`list::FILE`] up to date.
     pub fn write(&mut self, tunables: &Tunables) {
         let mut differences: Vec<_> = self.failed_assets.values().cloned().collect();
+        // This runs in every frame, so the finder is made only if some tunable is unsaved.
+        let finder = LazyCell::new(|| tunables.finder());
         for tunable in tunables.iter().filter(|it| it.is_unsaved()) {
             differences.push(Difference::Tunable {
                 values: tunable.difference(),
-                file: tunable.file.clone(),
-                line: tunable.tuned_line().map(str::to_owned),
+                file: finder.file_of(tunable),
+                line: finder.find(tunable).map(|it| it.whole_line.clone()),
             });
         }
         if self.written.as_ref() == Some(&differences) {

@@ -1,12 +1,15 @@
 //! Builds the game as an executable, with cargo.
 
+use std::fs;
 use std::io::{BufRead, BufReader, IsTerminal};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::{ChildStderr, Command, Stdio};
 
 use anyhow::{Context, Result, bail, ensure};
 use cargo_config2::Config;
 use serde_json::Value;
+use walkdir::WalkDir;
+use xxhash_rust::xxh3::{Xxh3, xxh3_64};
 
 use crate::project::{cargo, root};
 use crate::web;
@@ -62,6 +65,8 @@ impl Build<'_> {
             command.arg("--features=bundled-sdl");
         }
         command.env("KINDLING_GAME_ID", self.game_id);
+        let assets_hash = hash_of_folder(&root()?.join("game/assets"));
+        command.env("KINDLING_ASSETS_HASH", assets_hash.to_string());
         if std::io::stderr().is_terminal() {
             // Cargo writes to a pipe here, so it would leave out the colours unless asked.
             command.arg("--color=always");
@@ -112,6 +117,17 @@ fn executable_in(json_lines: &[u8]) -> Option<PathBuf> {
     Some(file.into())
 }
 
+/// A hash of the content of all the files in a folder. A file that cannot be read counts as empty.
+fn hash_of_folder(folder: &Path) -> u64 {
+    let mut hasher = Xxh3::new();
+    let entries = WalkDir::new(folder).follow_links(true).sort_by_file_name();
+    for entry in entries.into_iter().flatten() {
+        let content = fs::read(entry.path()).unwrap_or_default();
+        hasher.update(&xxh3_64(&content).to_le_bytes());
+    }
+    hasher.digest()
+}
+
 /// The author's own flags for rustc with one more after them, encoded for `CARGO_ENCODED_RUSTFLAGS`. That
 /// variable overrides every other source of flags, so it must repeat the author's.
 fn rustflags_with(flag: &str, config: &Config, target: Option<&str>) -> Result<String> {
@@ -135,8 +151,8 @@ mod tests {
     fn flags_for(config_text: &str, variables: &[(&str, &str)]) -> String {
         let project = tempfile::tempdir().unwrap();
         let folder = project.path().join(".cargo");
-        std::fs::create_dir(&folder).unwrap();
-        std::fs::write(folder.join("config.toml"), config_text).unwrap();
+        fs::create_dir(&folder).unwrap();
+        fs::write(folder.join("config.toml"), config_text).unwrap();
         let options = ResolveOptions::default().env(variables.iter().copied());
         let config = Config::load_with_options(project.path(), options.cargo_home(None)).unwrap();
         let encoded = rustflags_with("-Cours", &config, Some(TARGET)).unwrap();
@@ -152,5 +168,17 @@ mod tests {
         assert_eq!(flags_for(&for_target, &[]), "-Ctarget -Cours");
         let variables = [("RUSTFLAGS", "-Cvariable")];
         assert_eq!(flags_for(for_all, &variables), "-Cvariable -Cours");
+    }
+
+    #[test]
+    fn the_hash_of_the_assets_goes_by_their_content() {
+        let folder = tempfile::tempdir().unwrap();
+        fs::create_dir(folder.path().join("art")).unwrap();
+        let hash_with = |content| {
+            fs::write(folder.path().join("art/hero.png"), content).unwrap();
+            hash_of_folder(folder.path())
+        };
+        assert_eq!(hash_with("old"), hash_with("old"));
+        assert_ne!(hash_with("old"), hash_with("new"));
     }
 }
