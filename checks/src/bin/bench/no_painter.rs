@@ -1,6 +1,6 @@
 //! A painter that leaves out the driver's share of a frame.
 
-use host_core::paint::{DrawList, Painter, ShaderId, TextureId, UniformInfo};
+use host_core::paint::{DrawList, Painter, ShaderId, TextureId, UniformSlot};
 use image::RgbaImage;
 use shared::UVec2;
 
@@ -15,7 +15,7 @@ impl Painter for NoPainter {
 
     fn free_texture(&mut self, _: TextureId) {}
 
-    fn compile(&mut self, _: ShaderId, _: &str) -> Result<Vec<UniformInfo>, String> {
+    fn compile(&mut self, _: ShaderId, _: &str) -> Result<Vec<UniformSlot>, String> {
         Ok(Vec::new())
     }
 

@@ -7,7 +7,7 @@ use kit::abi::tidy_name;
 
 use crate::assets::Assets;
 use crate::paint::{
-    FilteredTexture, Painter, ShaderId, ShaderUse, UniformInfo, UniformValue, numbers_in,
+    FilteredTexture, Painter, ShaderId, ShaderUse, UniformSlot, UniformValue, numbers_in,
 };
 use crate::say::Warnings;
 
@@ -36,7 +36,7 @@ struct Shader {
 
 struct Compiled {
     /// The driver lists only the uniforms that the shader uses.
-    used_uniforms: Vec<UniformInfo>,
+    used_uniforms: Vec<UniformSlot>,
     /// Every word in the shader's `uniform` declarations. The names of the unused uniforms are
     /// among these words.
     declared_words: HashSet<String>,
@@ -176,7 +176,7 @@ impl Shader {
     }
 }
 
-fn zero_for(uniform: &UniformInfo) -> UniformValue {
+fn zero_for(uniform: &UniformSlot) -> UniformValue {
     match uniform.glsl_type {
         "sampler2D" => UniformValue::Picture(None),
         other => UniformValue::Numbers(vec![0.0; numbers_in(other) * uniform.len]),
@@ -191,8 +191,8 @@ fn can_take(glsl_type: &str, given_type: &str) -> bool {
 }
 
 /// A "did you mean" for the end of a warning. It is empty if no uniform has a similar name.
-fn spelling_hint(uniforms: &[UniformInfo], name: &str) -> String {
-    let is_similar = |it: &&UniformInfo| strsim::osa_distance(&it.name, name) <= MAX_TYPOS;
+fn spelling_hint(uniforms: &[UniformSlot], name: &str) -> String {
+    let is_similar = |it: &&UniformSlot| strsim::osa_distance(&it.name, name) <= MAX_TYPOS;
     match uniforms.iter().find(is_similar) {
         Some(similar) => format!("; did you mean `{}`?", similar.name),
         None => String::new(),

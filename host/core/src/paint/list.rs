@@ -174,7 +174,7 @@ pub struct ShaderId(pub usize);
 pub struct ShaderUse {
     /// Which one.
     pub id: ShaderId,
-    /// A value for each of the shader's [`super::UniformInfo`]s, of the right type and length.
+    /// A value for each of the shader's [`super::UniformSlot`]s, of the right type and length.
     pub values: Vec<UniformValue>,
 }
 

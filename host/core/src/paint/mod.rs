@@ -12,5 +12,5 @@ pub(crate) mod spans;
 pub use gl::GlPainter;
 pub use list::*;
 pub(crate) use painter::numbers_in;
-pub use painter::{Painter, UniformInfo};
+pub use painter::{Painter, UniformSlot};
 pub use software::SoftwarePainter;

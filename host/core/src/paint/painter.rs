@@ -33,7 +33,7 @@ pub trait Painter {
 
     /// Compiles an author's shader, and lists the uniforms that it uses. If it has errors, they are
     /// returned with their line numbers, and any earlier shader with this id stays in use.
-    fn compile(&mut self, id: ShaderId, source: &str) -> Result<Vec<UniformInfo>, String>;
+    fn compile(&mut self, id: ShaderId, source: &str) -> Result<Vec<UniformSlot>, String>;
 
     /// Paints each batch in turn.
     fn paint(&mut self, list: &DrawList);
@@ -44,7 +44,7 @@ pub trait Painter {
 
 /// A uniform of a shader that has compiled.
 #[derive(Clone)]
-pub struct UniformInfo {
+pub struct UniformSlot {
     /// The name, without the `[0]` that a driver adds for an array.
     pub name: String,
     /// The type's name in GLSL, such as `vec2`.

@@ -22,7 +22,7 @@ use image::RgbaImage;
 use kit::{Color, UVec2};
 
 use super::list::{Batch, DrawList, Paint, ShaderId, Style, TextureId};
-use super::painter::{Painter, UniformInfo};
+use super::painter::{Painter, UniformSlot};
 use area::Area;
 use authors_shader::AuthorsShader;
 use built_in::BuiltIn;
@@ -278,10 +278,10 @@ impl Painter for GlPainter {
         }
     }
 
-    fn compile(&mut self, id: ShaderId, source: &str) -> Result<Vec<UniformInfo>, String> {
+    fn compile(&mut self, id: ShaderId, source: &str) -> Result<Vec<UniformSlot>, String> {
         // SAFETY: the context is current.
         let shader = unsafe { AuthorsShader::new(&self.gl, self.language, source) }?;
-        let uniforms = shader.plain.infos();
+        let uniforms = shader.plain.slots();
         let replaced = self.authors_shaders.insert(id, shader);
         if let Some(replaced) = replaced {
             // SAFETY: the context that made it is current.

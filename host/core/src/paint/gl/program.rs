@@ -4,7 +4,7 @@ use glow::{Context, HasContext, UniformLocation};
 
 use super::error_log;
 use super::source::{Language, ShaderSource};
-use crate::paint::painter::UniformInfo;
+use crate::paint::painter::UniformSlot;
 
 /// The kit's own uniforms have names that start with this.
 const KIT_PREFIX: &str = "kindling_";
@@ -26,7 +26,7 @@ pub struct Program {
 
 pub struct AuthorsUniform {
     /// The uniform's name, type and length.
-    pub info: UniformInfo,
+    pub slot: UniformSlot,
     pub location: Option<UniformLocation>,
 }
 
@@ -44,12 +44,12 @@ impl Program {
         // SAFETY: the context is current.
         let raw = unsafe { build(gl, language, source) }?;
         // SAFETY: the context is current, and has just linked the program.
-        let infos = unsafe { find_authors_uniforms(gl, raw) };
+        let slots = unsafe { find_authors_uniforms(gl, raw) };
         // SAFETY: the context is current, and has just linked the program.
         let find = |name: &str| unsafe { gl.get_uniform_location(raw, name) };
-        let with_location = |info: UniformInfo| AuthorsUniform {
-            location: find(&info.name),
-            info,
+        let with_location = |slot: UniformSlot| AuthorsUniform {
+            location: find(&slot.name),
+            slot,
         };
         Ok(Self {
             raw,
@@ -60,7 +60,7 @@ impl Program {
             is_sharp: find("kindling_is_sharp"),
             repeats: find("kindling_repeats"),
             has_premultiplied_colors: find("kindling_has_premultiplied_colors"),
-            authors_uniforms: infos.into_iter().map(with_location).collect(),
+            authors_uniforms: slots.into_iter().map(with_location).collect(),
         })
     }
 
@@ -72,18 +72,18 @@ impl Program {
     /// The context that made this program must be current.
     pub unsafe fn copy_uniforms_of(&mut self, gl: &Context, other: &Self) {
         self.authors_uniforms.clear();
-        for info in other.infos() {
+        for slot in other.slots() {
             // SAFETY: the program's context is current.
-            let location = unsafe { gl.get_uniform_location(self.raw, &info.name) };
+            let location = unsafe { gl.get_uniform_location(self.raw, &slot.name) };
             self.authors_uniforms
-                .push(AuthorsUniform { info, location });
+                .push(AuthorsUniform { slot, location });
         }
     }
 
     /// The name, type and length of each of the author's uniforms.
-    pub fn infos(&self) -> Vec<UniformInfo> {
+    pub fn slots(&self) -> Vec<UniformSlot> {
         let uniforms = self.authors_uniforms.iter();
-        uniforms.map(|it| it.info.clone()).collect()
+        uniforms.map(|it| it.slot.clone()).collect()
     }
 }
 
@@ -163,17 +163,17 @@ unsafe fn add_stage(
 /// # Safety
 ///
 /// The context that made the program must be current.
-unsafe fn find_authors_uniforms(gl: &Context, program: glow::Program) -> Vec<UniformInfo> {
+unsafe fn find_authors_uniforms(gl: &Context, program: glow::Program) -> Vec<UniformSlot> {
     // SAFETY: the program's context is current.
     let count = unsafe { gl.get_active_uniforms(program) };
-    let mut infos = Vec::new();
+    let mut slots = Vec::new();
     for index in 0..count {
         // SAFETY: the program's context is current, and the index is below the count.
         let uniform = unsafe { gl.get_active_uniform(program, index) };
         if let Some(uniform) = uniform
             && !uniform.name.starts_with(KIT_PREFIX)
         {
-            infos.push(UniformInfo {
+            slots.push(UniformSlot {
                 // A driver adds `[0]` to the name of an array.
                 name: uniform.name.trim_end_matches("[0]").to_owned(),
                 glsl_type: type_name(uniform.utype),
@@ -181,7 +181,7 @@ unsafe fn find_authors_uniforms(gl: &Context, program: glow::Program) -> Vec<Uni
             });
         }
     }
-    infos
+    slots
 }
 
 /// From the driver's number for a type to its name in GLSL.

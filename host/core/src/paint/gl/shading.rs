@@ -113,7 +113,7 @@ impl Shading<'_> {
         // SAFETY: the context is current, the location belongs to the program in use, and `glow`
         // takes each count from its slice.
         unsafe {
-            match uniform.info.glsl_type {
+            match uniform.slot.glsl_type {
                 // OpenGL lets a `bool` be set with a float, where 0 is false.
                 "float" | "bool" => gl.uniform_1_f32_slice(location, numbers),
                 "vec2" => gl.uniform_2_f32_slice(location, numbers),

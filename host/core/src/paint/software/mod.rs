@@ -14,7 +14,7 @@ use kit::{Color, UVec2};
 
 use super::list::{Batch, DrawList, Paint, ShaderId, TextureId};
 use super::mipmaps;
-use super::painter::{Painter, UniformInfo};
+use super::painter::{Painter, UniformSlot};
 use super::pixels::{self, pack, premultiplied, row, unpack};
 
 /// The back end for a machine with no OpenGL.
@@ -46,7 +46,7 @@ impl Painter for SoftwarePainter {
     }
 
     /// Shaders are ignored, so each one compiles and has no uniforms.
-    fn compile(&mut self, _: ShaderId, _: &str) -> Result<Vec<UniformInfo>, String> {
+    fn compile(&mut self, _: ShaderId, _: &str) -> Result<Vec<UniformSlot>, String> {
         Ok(Vec::new())
     }
 
