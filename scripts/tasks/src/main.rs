@@ -1,10 +1,16 @@
 //! The program behind `cargo verify`, `cargo ship` and the like, which are aliases in
 //! `.cargo/config.toml`.
 
-// These two modules are the host's own files. Sharing them makes the host and `cargo ship` agree on the
-// game's id, and on how to list the changes that are in the running game but not on disk.
+// These modules are the host's and the kit's own files. Sharing them makes the host and `cargo ship`
+// agree on which files are assets, on the game's id, and on how to list the changes that are in the
+// running game but not on disk.
+#[allow(dead_code)]
+#[path = "../../../host/src/asset_folder.rs"]
+mod asset_folder;
 #[path = "../../../host/src/dev/identity.rs"]
 mod identity;
+#[path = "../../../shared/kit/src/assets/litter.rs"]
+mod litter;
 #[path = "../../../host/src/dev/unshipped/list.rs"]
 mod unshipped;
 
@@ -15,7 +21,9 @@ mod verify;
 mod web;
 
 use anyhow::Result;
+// `asset_folder.rs` looks for this function at `super::is_litter`.
 use clap::Parser;
+use litter::is_litter;
 
 #[derive(Parser)]
 #[command(bin_name = "cargo")]

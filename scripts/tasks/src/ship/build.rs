@@ -8,11 +8,10 @@ use std::process::{ChildStderr, Command, Stdio};
 use anyhow::{Context, Result, bail, ensure};
 use cargo_config2::Config;
 use serde_json::Value;
-use walkdir::WalkDir;
 use xxhash_rust::xxh3::{Xxh3, xxh3_64};
 
 use crate::project::{cargo, root};
-use crate::web;
+use crate::{asset_folder, web};
 
 /// What to build.
 pub struct Build<'a> {
@@ -117,12 +116,11 @@ fn executable_in(json_lines: &[u8]) -> Option<PathBuf> {
     Some(file.into())
 }
 
-/// A hash of the content of all the files in a folder. A file that cannot be read counts as empty.
+/// A hash of the content of all the assets in a folder. A file that cannot be read counts as empty.
 fn hash_of_folder(folder: &Path) -> u64 {
     let mut hasher = Xxh3::new();
-    let entries = WalkDir::new(folder).follow_links(true).sort_by_file_name();
-    for entry in entries.into_iter().flatten() {
-        let content = fs::read(entry.path()).unwrap_or_default();
+    for path in asset_folder::list(folder).files.values() {
+        let content = fs::read(path).unwrap_or_default();
         hasher.update(&xxh3_64(&content).to_le_bytes());
     }
     hasher.digest()
