@@ -276,7 +276,7 @@ impl Tunables {
                 }
             }
         }
-        let finder = Finder::new(&self.root, &self.on_disk);
+        let finder = self.finder();
         let mut by_file = BTreeMap::<_, Vec<_>>::new();
         for tunable in &chosen {
             let file = finder.file_of(tunable);

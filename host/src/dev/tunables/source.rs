@@ -49,6 +49,7 @@ pub fn find(text: &str) -> Vec<TuneLiteral> {
     let spans: Vec<_> = found.iter().map(|it| it.span.clone()).collect();
     for literal in &mut found {
         let lines = lines_around(text, literal.span.clone());
+        literal.whole_line = text[lines.clone()].trim().to_owned();
         literal.line = without_spans(text, lines, &spans).trim().to_owned();
     }
     found
@@ -164,10 +165,8 @@ impl Search<'_> {
             literal,
             span: start..end,
             line_number: name.span().start().line as u32,
-            whole_line: self.text[lines_around(self.text, start..end)]
-                .trim()
-                .to_owned(),
-            // `find` fills this in, once it knows all the literals.
+            // `find` fills these two in, once it knows all the literals.
+            whole_line: String::new(),
             line: String::new(),
             is_in_macro,
         })

@@ -34,8 +34,8 @@ pub struct Unpaired<'a> {
 }
 
 impl<'a> Unpaired<'a> {
-    pub fn new(old: Value<'a>, new: Value) -> Self {
-        let new_keys: HashSet<_> = entries(new).map(|it| it.key_json).collect();
+    pub fn new(old: Value<'a>, new: &[Entry]) -> Self {
+        let new_keys: HashSet<_> = new.iter().map(|it| &it.key_json).collect();
         let mut spelt_alike = HashMap::new();
         let mut others = VecDeque::new();
         for entry in entries(old) {

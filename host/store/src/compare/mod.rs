@@ -146,8 +146,9 @@ impl Comparison {
 
     /// Pairs entries by key, since two kinds of map may keep the same entries in different orders.
     fn by_key(&mut self, old: Value, new: Value, at: &Path) -> Option<Mismatch> {
-        let mut old_entries = Unpaired::new(old, new);
-        for entry in entries(new) {
+        let new_entries: Vec<_> = entries(new).collect();
+        let mut old_entries = Unpaired::new(old, &new_entries);
+        for entry in new_entries {
             let at = at.item(&entry.key_json);
             let mismatch = match old_entries.take_partner_of(&entry) {
                 Some(partner) => self.value(partner.value, entry.value, &at),

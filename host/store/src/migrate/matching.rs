@@ -7,6 +7,9 @@ use std::collections::{HashMap, HashSet};
 
 use crate::layout::{Field, Names, Variant};
 
+/// Each name's position in its list.
+type Positions<'a> = HashMap<&'a str, usize>;
+
 /// For each new name, the position of the old name whose value it takes. `None` if it has no source.
 ///
 /// A name that is in both lists keeps its value, unless a new `was` hands that value to another name,
@@ -14,16 +17,17 @@ use crate::layout::{Field, Names, Variant};
 /// the value of a removed name whose `was` lists it, so undoing a rename also works.
 pub fn sources(old: &[&Names], new: &[&Names]) -> Vec<Option<usize>> {
     let positions = positions_of(old);
-    let mut claims = standing_claims(old, new, &positions);
-    undo_chains_of_renames(&mut claims, old, new);
+    let new_positions = positions_of(new);
+    let mut claims = claims_by_was(old, new, &positions);
+    drop_needless_claims(&mut claims, old, &new_positions);
+    undo_chains_of_renames(&mut claims, old, new, &positions, &new_positions);
     let taken: HashSet<usize> = claims.iter().flatten().copied().collect();
 
     // If an old name is gone, the author may have undone a rename. So its value is offered under each
     // of its earlier names.
-    let new_names: HashSet<&str> = new.iter().map(|it| &*it.name).collect();
     let mut by_earlier_name = HashMap::new();
     for (position, names) in old.iter().enumerate() {
-        if !taken.contains(&position) && !new_names.contains(&*names.name) {
+        if !taken.contains(&position) && !new_positions.contains_key(&*names.name) {
             by_earlier_name.extend(names.was.iter().map(|was| (was.as_str(), position)));
         }
     }
@@ -66,9 +70,13 @@ pub fn variant_targets(old: &[&Names], new: &[&Names]) -> Vec<Option<usize>> {
 ///
 /// Say that `speed` was renamed to `walk`, and `boost` to `speed`. If the new names are `speed` and
 /// `boost` again, then `speed` must take the value of `walk`, and not keep its own.
-fn undo_chains_of_renames(claims: &mut [Option<usize>], old: &[&Names], new: &[&Names]) {
-    let old_positions = positions_of(old);
-    let new_positions = positions_of(new);
+fn undo_chains_of_renames(
+    claims: &mut [Option<usize>],
+    old: &[&Names],
+    new: &[&Names],
+    old_positions: &Positions,
+    new_positions: &Positions,
+) {
     // Finds the new name that an old value had before its rename. A new name with a `was` of its own
     // is no undoing.
     let former_owner = |value: usize| {
@@ -101,17 +109,12 @@ fn undo_chains_of_renames(claims: &mut [Option<usize>], old: &[&Names], new: &[&
     }
 }
 
-fn positions_of<'a>(all: &[&'a Names]) -> HashMap<&'a str, usize> {
+fn positions_of<'a>(all: &[&'a Names]) -> Positions<'a> {
     all.iter().map(|it| it.name.as_str()).zip(0..).collect()
 }
 
-/// For each new name, its *claim*: the position of the old name whose value it takes with `was`. Only
-/// the claims that stand after [`drop_needless_claims`] are returned.
-fn standing_claims(
-    old: &[&Names],
-    new: &[&Names],
-    positions: &HashMap<&str, usize>,
-) -> Vec<Option<usize>> {
+/// For each new name, its *claim*: the position of the old name whose value it takes with `was`.
+fn claims_by_was(old: &[&Names], new: &[&Names], positions: &Positions) -> Vec<Option<usize>> {
     let position = |name: &str| positions.get(name).copied();
     let claim = |names: &&Names| {
         // A `was` that the old layout had too is ignored, since that rename has already been applied.
@@ -122,15 +125,12 @@ fn standing_claims(
         let mut unapplied = names.was.iter().filter(|was| !applied.contains(was));
         unapplied.find_map(|was| position(was))
     };
-    let mut claims: Vec<_> = new.iter().map(claim).collect();
-    drop_needless_claims(&mut claims, old, new);
-    claims
+    new.iter().map(claim).collect()
 }
 
 /// Drops the claim of each name that can keep its own value instead. A name can do so if it is in both
 /// lists and no other name claims its value. In a swap both values are claimed, so both claims stand.
-fn drop_needless_claims(claims: &mut [Option<usize>], old: &[&Names], new: &[&Names]) {
-    let new_positions = positions_of(new);
+fn drop_needless_claims(claims: &mut [Option<usize>], old: &[&Names], new_positions: &Positions) {
     // For each old value, how many names claim it.
     let mut claim_counts = vec![0; old.len()];
     for &claimed in claims.iter().flatten() {
